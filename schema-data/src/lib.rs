@@ -1,0 +1,13 @@
+//! One schema model, the providers' releases in it, and Terraform's own blocks.
+
+mod constraint;
+mod function;
+mod model;
+mod role;
+mod types;
+
+pub use constraint::*;
+pub use function::*;
+pub use model::*;
+pub use role::*;
+pub use types::*;

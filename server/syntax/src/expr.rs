@@ -1,0 +1,226 @@
+//! Expressions.
+
+use smol_str::SmolStr;
+
+use crate::{Name, Span};
+
+#[derive(Debug, PartialEq)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum ExprKind {
+    /// Still to be typed. The span is the blank stretch where it belongs.
+    Missing,
+    /// Text that could not be read: broken, or nested past the limits.
+    Unknown,
+    Null,
+    Bool(bool),
+    /// The nearest float. The exact digits are in the source.
+    Number(f64),
+    /// A quoted string or a heredoc without interpolations or directives, decoded.
+    String(SmolStr),
+    Template(Box<Template>),
+    Tuple(Box<[Expr]>),
+    Object(Box<[ObjectItem]>),
+    /// A bare name and what follows it: `a`, `var.a[0].b`.
+    Reference(Box<Reference>),
+    /// Steps after anything but a bare name: `f(x).a`.
+    Traversal(Box<Traversal>),
+    Call(Box<Call>),
+    Unary(UnaryOperator, Box<Expr>),
+    Binary(BinaryOperator, Box<[Expr; 2]>),
+    /// The condition and the two results.
+    Conditional(Box<[Expr; 3]>),
+    For(Box<For>),
+    Parenthesized(Box<Expr>),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Template {
+    pub parts: Box<[TemplatePart]>,
+    pub is_heredoc: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum TemplatePart {
+    /// Decoded, after strip markers and a heredoc's indentation have had their effect.
+    Literal(SmolStr),
+    Interpolation(Expr),
+    If {
+        condition: Expr,
+        then: Box<[TemplatePart]>,
+        otherwise: Box<[TemplatePart]>,
+    },
+    /// `span` runs from `%{ for` to the end of `%{ endfor }`.
+    For {
+        head: Box<ForHead>,
+        body: Box<[TemplatePart]>,
+        span: Span,
+    },
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ObjectItem {
+    /// A bare name is a `String` whose span has no quotes.
+    pub key: Expr,
+    /// `Missing`, with an empty span at the key's end, while the `=` is still to be typed.
+    pub value: Expr,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Reference {
+    pub root: Name,
+    pub steps: Box<[Step]>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Traversal {
+    pub base: Expr,
+    pub steps: Box<[Step]>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Step {
+    /// With the dot or the brackets.
+    pub span: Span,
+    pub kind: StepKind,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum StepKind {
+    /// The name is empty after a trailing dot.
+    Attribute(Name),
+    /// `[key]`, and the older `.0`.
+    Index(Expr),
+    /// `[*]`
+    Splat,
+    /// `.*`
+    AttributeSplat,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Call {
+    /// With its namespace: `provider::google::name_from_id`.
+    pub name: Name,
+    pub arguments: Box<[Expr]>,
+    /// The last argument is followed by `...`.
+    pub expands_last: bool,
+    /// Between the parentheses. `None` while only a name with `::` in it has been typed.
+    pub inside: Option<Span>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ForHead {
+    pub key: Option<Name>,
+    pub value: Name,
+    pub collection: Expr,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct For {
+    pub head: ForHead,
+    /// Present when the result is an object.
+    pub key: Option<Expr>,
+    pub value: Expr,
+    pub is_grouping: bool,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Negate,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOperator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Expr {
+    pub fn as_str(&self) -> Option<&SmolStr> {
+        if let ExprKind::String(text) = &self.kind { Some(text) } else { None }
+    }
+
+    pub fn as_reference(&self) -> Option<&Reference> {
+        if let ExprKind::Reference(reference) = &self.kind { Some(reference) } else { None }
+    }
+
+    /// Visits the expressions directly inside this one, in source order.
+    pub fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        match &self.kind {
+            ExprKind::Missing
+            | ExprKind::Unknown
+            | ExprKind::Null
+            | ExprKind::Bool(_)
+            | ExprKind::Number(_)
+            | ExprKind::String(_) => {}
+            ExprKind::Template(template) => visit_parts(&template.parts, visit),
+            ExprKind::Tuple(items) => items.iter().for_each(visit),
+            ExprKind::Object(items) => items.iter().flat_map(|item| [&item.key, &item.value]).for_each(visit),
+            ExprKind::Reference(reference) => reference.steps.iter().filter_map(Step::index).for_each(visit),
+            ExprKind::Traversal(traversal) => {
+                visit(&traversal.base);
+                traversal.steps.iter().filter_map(Step::index).for_each(visit);
+            }
+            ExprKind::Call(call) => call.arguments.iter().for_each(visit),
+            ExprKind::Unary(_, inner) | ExprKind::Parenthesized(inner) => visit(inner),
+            ExprKind::Binary(_, operands) => operands.iter().for_each(visit),
+            ExprKind::Conditional(parts) => parts.iter().for_each(visit),
+            ExprKind::For(each) => {
+                visit(&each.head.collection);
+                each.results().for_each(visit);
+            }
+        }
+    }
+}
+
+fn visit_parts<'a>(parts: &'a [TemplatePart], visit: &mut impl FnMut(&'a Expr)) {
+    for part in parts {
+        match part {
+            TemplatePart::Literal(_) => {}
+            TemplatePart::Interpolation(expr) => visit(expr),
+            TemplatePart::If { condition, then, otherwise } => {
+                visit(condition);
+                visit_parts(then, visit);
+                visit_parts(otherwise, visit);
+            }
+            TemplatePart::For { head, body, .. } => {
+                visit(&head.collection);
+                visit_parts(body, visit);
+            }
+        }
+    }
+}
+
+impl Step {
+    pub fn attribute(&self) -> Option<&Name> {
+        if let StepKind::Attribute(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub fn index(&self) -> Option<&Expr> {
+        if let StepKind::Index(key) = &self.kind { Some(key) } else { None }
+    }
+}
+
+impl For {
+    /// The parts in which the loop's variables are in scope.
+    pub fn results(&self) -> impl Iterator<Item = &Expr> {
+        self.key.iter().chain([&self.value]).chain(&self.condition)
+    }
+}
