@@ -1,7 +1,12 @@
 //! Rules that a provider enforces but leaves out of its schema.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+
+use crate::value_rule::{bounds, code};
+use crate::{Attribute, Body, ValueRule};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Constraint {
@@ -10,7 +15,143 @@ pub struct Constraint {
     pub certain: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ConstraintKind {
-    OneOf { values: Vec<SmolStr>, ignore_case: bool },
+    /// Holds for a string or a number, and for each element of a collection of them.
+    Value {
+        rule: ValueRule,
+        /// `""` passes, whatever the rule says.
+        or_empty: bool,
+    },
+    /// Holds for each key of a map.
+    Keys(ValueRule),
+    /// How many elements or blocks there may be, if the member is set at all.
+    Items { min: Option<u32>, max: Option<u32> },
+    /// The keys that an object must have.
+    RequiredKeys(Vec<SmolStr>),
+    /// The keys that an object must not have.
+    ForbiddenKeys(Vec<SmolStr>),
+    /// The two kinds of group list the member itself too; the other relations list only its partners.
+    Relation(Relation, Vec<MemberPath>),
+}
+
+/// In the order in which providers check them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Relation {
+    ExactlyOneOf,
+    AtLeastOneOf,
+    RequiredWith,
+    ConflictsWith,
+}
+
+/// The way from a member's own body to another member of the same resource.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MemberPath {
+    /// How many enclosing blocks to leave first.
+    pub up: u8,
+    /// Then down, through the first block of each name, to the member.
+    pub names: Vec<SmolStr>,
+}
+
+impl MemberPath {
+    /// The member's name, if it is in the same body.
+    pub fn sibling(&self) -> Option<&SmolStr> {
+        match self.names.as_slice() {
+            [name] if self.up == 0 => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for MemberPath {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.names.join("."))
+    }
+}
+
+impl Constraint {
+    /// One line of Markdown, with whatever comes from the provider in code spans.
+    pub fn describe(&self) -> String {
+        fn list<T: ToString>(items: &[T]) -> String {
+            items.iter().map(|it| code(&it.to_string())).collect::<Vec<_>>().join(", ")
+        }
+        let rule = match &self.kind {
+            ConstraintKind::Value { rule, .. } => format!("Must be {rule}"),
+            ConstraintKind::Keys(rule) => format!("Each key must be {rule}"),
+            ConstraintKind::Items { min, max } => format!("The number of items must be {}", bounds(*min, *max)),
+            ConstraintKind::RequiredKeys(keys) => format!("Must have the keys {}", list(keys)),
+            ConstraintKind::ForbiddenKeys(keys) => format!("Must not have the keys {}", list(keys)),
+            ConstraintKind::Relation(relation, members) => match relation {
+                Relation::ExactlyOneOf => format!("Exactly one of {} must be set", list(members)),
+                Relation::AtLeastOneOf => format!("At least one of {} must be set", list(members)),
+                Relation::RequiredWith => format!("Needs {} to be set too", list(members)),
+                Relation::ConflictsWith => format!("Conflicts with {}", list(members)),
+            },
+        };
+        format!("{rule}{}.", if self.certain { "" } else { " (as in a nearby release)" })
+    }
+}
+
+impl Attribute {
+    /// The values that the provider accepts for the attribute, or for each of its elements. Empty if it lists none.
+    pub fn enum_values(&self) -> &[SmolStr] {
+        let values = self.constraints.iter().find_map(|it| match &it.kind {
+            ConstraintKind::Value { rule: ValueRule::OneOf { values, .. }, .. } => Some(values.as_slice()),
+            _ => None,
+        });
+        values.unwrap_or_default()
+    }
+}
+
+impl Body {
+    /// The constraints of the attribute or block of this name.
+    pub fn constraints(&self, name: &str) -> &[Constraint] {
+        match (self.attribute(name), self.block(name)) {
+            (Some(attribute), _) => &attribute.constraints,
+            (None, Some(block)) => &block.constraints,
+            (None, None) => &[],
+        }
+    }
+
+    /// Whether the provider refuses two different members of this body together. Either may hold the rule.
+    pub fn conflict(&self, first: &str, second: &str) -> bool {
+        let excludes = |owner: &str, other: &str| {
+            self.constraints(owner).iter().any(|it| match &it.kind {
+                ConstraintKind::Relation(Relation::ConflictsWith | Relation::ExactlyOneOf, members) => {
+                    members.iter().any(|it| it.sibling().is_some_and(|name| name == other))
+                }
+                _ => false,
+            })
+        };
+        first != second && (excludes(first, second) || excludes(second, first))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn related(name: &str, relation: Relation, up: u8, other: &str) -> Attribute {
+        let kind = ConstraintKind::Relation(relation, vec![MemberPath { up, names: vec![other.into()] }]);
+        Attribute { name: name.into(), constraints: vec![Constraint { kind, certain: true }], ..Attribute::default() }
+    }
+
+    #[test]
+    fn a_conflict_holds_both_ways_and_only_between_siblings() {
+        let attributes = vec![
+            related("a", Relation::ConflictsWith, 0, "b"),
+            related("b", Relation::RequiredWith, 0, "c"),
+            related("c", Relation::ConflictsWith, 1, "a"),
+        ];
+        let body = Body { attributes, ..Body::default() };
+        assert!(body.conflict("a", "b") && body.conflict("b", "a"));
+        assert!(!body.conflict("b", "c") && !body.conflict("a", "c"));
+    }
+
+    #[test]
+    fn descriptions_keep_the_providers_text_in_code_spans() {
+        let rule = ValueRule::Pattern { regex: "^[`*]+$".into(), meaning: None };
+        let constraint = Constraint { kind: ConstraintKind::Value { rule, or_empty: false }, certain: false };
+        assert_eq!(constraint.describe(), "Must be a match for `` ^[`*]+$ `` (as in a nearby release).");
+    }
 }

@@ -5,9 +5,11 @@ mod function;
 mod model;
 mod role;
 mod types;
+mod value_rule;
 
 pub use constraint::*;
 pub use function::*;
 pub use model::*;
 pub use role::*;
 pub use types::*;
+pub use value_rule::ValueRule;
