@@ -2,6 +2,7 @@
 
 mod constraint;
 mod function;
+pub mod language;
 mod model;
 mod role;
 mod types;
