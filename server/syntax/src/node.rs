@@ -8,7 +8,7 @@ use crate::{Expr, Span};
 #[derive(Debug, PartialEq)]
 pub struct Piece {
     pub text: Box<str>,
-    /// At most one item, except in a JSON file, which is a single piece.
+    /// At most one item, unless a syntax error hides where it ends. A JSON file is a single piece.
     pub body: Body,
     pub comments: Box<[Span]>,
     pub errors: Box<[SyntaxError]>,

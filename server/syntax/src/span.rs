@@ -45,3 +45,10 @@ impl Span {
         self.start as usize..self.end as usize
     }
 }
+
+/// A replacement in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TextEdit {
+    pub span: Span,
+    pub new_text: String,
+}
