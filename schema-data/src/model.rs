@@ -99,6 +99,10 @@ pub enum Nesting {
 }
 
 impl Nesting {
+    pub(crate) fn labels(self) -> &'static [&'static str] {
+        if self == Self::Map { &["key"] } else { &[] }
+    }
+
     pub fn wrap(self, object: Type) -> Type {
         match self {
             Self::Single => object,

@@ -1,0 +1,65 @@
+//! Addresses of the registry's documentation.
+
+use std::fmt::Write;
+
+use semver::Version;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::{ProviderAddress, TypeKind};
+
+/// The documentation page of a type.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Page {
+    /// The type's name without the provider's prefix.
+    #[default]
+    Plain,
+    Named(SmolStr),
+    Missing,
+}
+
+impl Page {
+    pub fn name<'a>(&'a self, type_name: &'a str) -> Option<&'a str> {
+        match self {
+            Self::Plain => Some(type_name.split_once('_').map_or(type_name, |(_, rest)| rest)),
+            Self::Named(name) => Some(name),
+            Self::Missing => None,
+        }
+    }
+}
+
+impl TypeKind {
+    /// The folder of the registry's documentation.
+    pub fn doc_category(self) -> &'static str {
+        match self {
+            Self::Resource => "resources",
+            Self::Data => "data-sources",
+            Self::Ephemeral => "ephemeral-resources",
+        }
+    }
+}
+
+impl ProviderAddress {
+    /// The front page of the provider's documentation. Only the public registry's layout is known.
+    pub fn index_url(&self, version: Option<&Version>) -> Option<String> {
+        let version = version.map_or_else(|| "latest".to_owned(), Version::to_string);
+        let (namespace, name) = (escaped(&self.namespace), escaped(&self.name));
+        self.is_public().then(|| format!("https://{}/providers/{namespace}/{name}/{version}/docs", self.host))
+    }
+}
+
+pub(crate) fn page_url(index: &str, category: &str, page: &str, member: Option<&str>) -> String {
+    let anchor = member.map(|it| format!("#{}", escaped(it))).unwrap_or_default();
+    format!("{index}/{category}/{}{anchor}", escaped(page))
+}
+
+fn escaped(segment: &str) -> String {
+    let mut out = String::new();
+    for byte in segment.bytes() {
+        match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-' => out.push(byte.into()),
+            _ => _ = write!(out, "%{byte:02X}"),
+        }
+    }
+    out
+}

@@ -1,0 +1,161 @@
+//! The nodes of one frame -> the model.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use smol_str::SmolStr;
+
+use super::{AttributeNode, BlockNode, BodyNode, ConstraintsNode, FieldNode, Frame, NodeId, Row, TypeNode};
+use crate::history::State;
+use crate::{Attribute, Block, Body, Extension, Field, Type};
+
+pub(super) struct Decoder<'a> {
+    frame: Frame<'a>,
+    bodies: FxHashMap<NodeId, Arc<Body>>,
+    types: FxHashMap<NodeId, Type>,
+    texts: FxHashMap<NodeId, SmolStr>,
+}
+
+impl<'a> Decoder<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Option<Self> {
+        let frame = postcard::from_bytes(bytes).ok()?;
+        Some(Self { frame, bodies: FxHashMap::default(), types: FxHashMap::default(), texts: FxHashMap::default() })
+    }
+
+    pub(super) fn rows(&self) -> &[Row] {
+        &self.frame.rows
+    }
+
+    pub(super) fn node<T: Deserialize<'a>>(&self, id: NodeId) -> Option<T> {
+        postcard::from_bytes(self.frame.nodes.get(id as usize)?).ok()
+    }
+
+    pub(super) fn block(&mut self, id: NodeId) -> Option<Block> {
+        let node: BlockNode<'_> = self.node(id)?;
+        Some(Block {
+            name: node.name.into(),
+            labels: node.nesting.labels(),
+            nesting: node.nesting,
+            min_items: node.min_items,
+            max_items: node.max_items,
+            deprecated: node.deprecated.map(SmolStr::new),
+            description: self.text(node.description)?,
+            body: self.body(node.body)?,
+            constraints: self.node::<ConstraintsNode>(node.constraints)?,
+            ..Block::default()
+        })
+    }
+
+    fn body(&mut self, id: NodeId) -> Option<Arc<Body>> {
+        if let Some(body) = self.bodies.get(&id) {
+            return Some(body.clone());
+        }
+        let node: BodyNode = self.node(id)?;
+        let body = Arc::new(Body {
+            attributes: self.each(&node.attributes, Self::attribute)?,
+            blocks: self.each(&node.blocks, Self::block)?,
+            extension: if node.open { Extension::Unknown } else { Extension::None },
+        });
+        self.bodies.insert(id, body.clone());
+        Some(body)
+    }
+
+    /// Unlike collecting into an `Option`, this allocates no more than it needs.
+    fn each<T>(&mut self, ids: &[NodeId], decode: fn(&mut Self, NodeId) -> Option<T>) -> Option<Vec<T>> {
+        let mut items = Vec::with_capacity(ids.len());
+        for id in ids {
+            items.push(decode(self, *id)?);
+        }
+        Some(items)
+    }
+
+    fn attribute(&mut self, id: NodeId) -> Option<Attribute> {
+        let node: AttributeNode<'_> = self.node(id)?;
+        Some(Attribute {
+            name: node.name.into(),
+            ty: self.ty(node.ty)?,
+            presence: node.presence,
+            sensitive: node.sensitive,
+            write_only: node.write_only,
+            deprecated: node.deprecated.map(SmolStr::new),
+            description: self.text(node.description)?,
+            nested: node.nested.and_then(|it| self.body(it)),
+            constraints: self.node::<ConstraintsNode>(node.constraints)?,
+            ..Attribute::default()
+        })
+    }
+
+    fn text(&mut self, id: NodeId) -> Option<SmolStr> {
+        if let Some(text) = self.texts.get(&id) {
+            return Some(text.clone());
+        }
+        let text = SmolStr::new(self.node::<&str>(id)?);
+        self.texts.insert(id, text.clone());
+        Some(text)
+    }
+
+    fn ty(&mut self, id: NodeId) -> Option<Type> {
+        if let Some(ty) = self.types.get(&id) {
+            return Some(ty.clone());
+        }
+        let ty = match self.node(id)? {
+            TypeNode::Dynamic => Type::Dynamic,
+            TypeNode::String => Type::String,
+            TypeNode::Number => Type::Number,
+            TypeNode::Bool => Type::Bool,
+            TypeNode::List(element) => Type::list(self.ty(element)?),
+            TypeNode::Set(element) => Type::set(self.ty(element)?),
+            TypeNode::Map(element) => Type::map(self.ty(element)?),
+            TypeNode::Tuple(elements) => Type::Tuple(self.each(&elements, Self::ty)?.into()),
+            TypeNode::Object(fields) => Type::Object(self.each(&fields, Self::field)?.into()),
+        };
+        self.types.insert(id, ty.clone());
+        Some(ty)
+    }
+
+    fn field(&mut self, id: NodeId) -> Option<Field> {
+        let node: FieldNode<'_> = self.node(id)?;
+        Some(Field { name: node.name.into(), ty: self.ty(node.ty)?, optional: node.optional })
+    }
+
+    /// Follows a path from a block without decoding anything beside the way. `None` if there is no such member.
+    pub(super) fn state(&self, block: NodeId, path: &[&str]) -> Option<State> {
+        let node: BlockNode<'_> = self.node(block)?;
+        match path.split_first() {
+            None => Some(State::of(node.deprecated)),
+            Some((name, rest)) => self.state_in_body(node.body, name, rest),
+        }
+    }
+
+    fn state_in_body(&self, body: NodeId, name: &str, rest: &[&str]) -> Option<State> {
+        let body: BodyNode = self.node(body)?;
+        let Some(attribute) = self.named(&body.attributes, name) else {
+            return self.state(self.named(&body.blocks, name)?, rest);
+        };
+        let attribute: AttributeNode<'_> = self.node(attribute)?;
+        match (rest.split_first(), attribute.nested) {
+            (None, _) => Some(State::of(attribute.deprecated)),
+            (Some((name, rest)), Some(nested)) => self.state_in_body(nested, name, rest),
+            (Some(_), None) => self.state_in_type(attribute.ty, rest),
+        }
+    }
+
+    fn state_in_type(&self, ty: NodeId, path: &[&str]) -> Option<State> {
+        let Some((name, rest)) = path.split_first() else { return Some(State::Present) };
+        match self.node(ty)? {
+            TypeNode::List(element) | TypeNode::Set(element) | TypeNode::Map(element) => {
+                self.state_in_type(element, path)
+            }
+            TypeNode::Object(fields) => {
+                self.state_in_type(self.node::<FieldNode<'_>>(self.named(&fields, name)?)?.ty, rest)
+            }
+            _ => None,
+        }
+    }
+
+    /// The node of every kind of member starts with its name.
+    fn named(&self, members: &[NodeId], name: &str) -> Option<NodeId> {
+        members.binary_search_by_key(&Some(name), |id| self.node(*id)).ok().map(|index| members[index])
+    }
+}

@@ -1,0 +1,195 @@
+//! Opens a pack, and decodes its parts when they are first asked for.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use semver::Version;
+use serde::Deserialize;
+use zstd::bulk::Decompressor;
+
+use super::decode::Decoder;
+use super::{Extent, FORMAT, FamilyRecord, Header, Index, Listing, MAGIC, ReleaseRecord, RootNode, Section};
+use crate::history::State;
+use crate::{Block, Function, Origin, Page, ProviderAddress, TypeKind, TypeSummary};
+
+/// Far above any provider's largest type, so that a wrong length cannot ask for all memory.
+const FRAME_LIMIT: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PackError {
+    NotAPack,
+    Format(u32),
+    Damaged,
+}
+
+impl fmt::Display for PackError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAPack => out.write_str("it is not a schema file of tfsense"),
+            Self::Format(found) => write!(out, "it has format {found}, and this tfsense reads format {FORMAT}"),
+            Self::Damaged => out.write_str("it is damaged"),
+        }
+    }
+}
+
+impl std::error::Error for PackError {}
+
+pub struct Pack {
+    index: Index,
+    blobs: &'static [u8],
+    directories: Vec<OnceLock<Vec<Listing<'static>>>>,
+}
+
+impl Pack {
+    /// Checks the bytes, and keeps them for as long as the process lives.
+    pub fn load(bytes: Vec<u8>) -> Result<&'static Self, PackError> {
+        Self::verify(&bytes)?;
+        Self::open(bytes.leak())
+    }
+
+    pub fn verify(bytes: &[u8]) -> Result<(), PackError> {
+        let (checksum, rest) = split_header(bytes)?;
+        if crc32fast::hash(rest) == checksum { Ok(()) } else { Err(PackError::Damaged) }
+    }
+
+    /// Reads the index and touches nothing else.
+    pub(crate) fn open(bytes: &'static [u8]) -> Result<&'static Self, PackError> {
+        let (index, blobs) =
+            postcard::take_from_bytes::<Index>(split_header(bytes)?.1).map_err(|_| PackError::Damaged)?;
+        let directories = index.families.iter().map(|_| OnceLock::new()).collect();
+        Ok(Box::leak(Box::new(Self { index, blobs, directories })))
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = &ProviderAddress> {
+        self.index.providers.iter().map(|it| &it.address)
+    }
+
+    pub(crate) fn releases(&'static self, address: &ProviderAddress) -> Vec<&'static Stored> {
+        let Some(provider) = self.index.providers.iter().find(|it| it.address == *address) else { return Vec::new() };
+        let records: Vec<ReleaseRecord> = self.plain(provider.releases).unwrap_or_default();
+        let family = Family { pack: self, number: provider.family };
+        let stored = records.into_iter().map(|it| Stored {
+            version: it.version,
+            origin: it.origin,
+            lists_ephemeral: it.lists_ephemeral,
+            family,
+            slot: it.slot,
+            entries: OnceLock::new(),
+        });
+        stored.collect::<Vec<_>>().leak().iter().collect()
+    }
+
+    fn blob(&self, extent: Extent) -> Option<&'static [u8]> {
+        self.blobs.get(extent.start..)?.get(..extent.len)
+    }
+
+    fn plain<T: Deserialize<'static>>(&self, extent: Extent) -> Option<T> {
+        postcard::from_bytes(self.blob(extent)?).ok()
+    }
+
+    fn with_frame<T>(&self, extent: Extent, read: impl FnOnce(Decoder<'_>) -> Option<T>) -> Option<T> {
+        let compressed = self.blob(extent)?;
+        let size = zstd::zstd_safe::get_frame_content_size(compressed).ok()??;
+        let mut decompressor = Decompressor::with_dictionary(self.blob(self.index.dictionary)?).ok()?;
+        let bytes = decompressor.decompress(compressed, FRAME_LIMIT.min(size as usize)).ok()?;
+        read(Decoder::new(&bytes)?)
+    }
+}
+
+fn split_header(bytes: &[u8]) -> Result<(u32, &[u8]), PackError> {
+    match postcard::take_from_bytes::<Header>(bytes) {
+        Ok((Header { magic: MAGIC, format: FORMAT, checksum }, rest)) => Ok((checksum, rest)),
+        Ok((Header { magic: MAGIC, format, .. }, _)) => Err(PackError::Format(format)),
+        _ => Err(PackError::NotAPack),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Family {
+    pack: &'static Pack,
+    number: usize,
+}
+
+impl Family {
+    fn record(self) -> Option<&'static FamilyRecord> {
+        self.pack.index.families.get(self.number)
+    }
+
+    fn directory(self) -> &'static [Listing<'static>] {
+        let Some((record, cell)) = self.record().zip(self.pack.directories.get(self.number)) else { return &[] };
+        cell.get_or_init(|| self.pack.plain(record.directory).unwrap_or_default())
+    }
+
+    fn position(self, section: Section, name: &str) -> Option<usize> {
+        self.directory().binary_search_by_key(&(section, name), |it| (it.section, it.name)).ok()
+    }
+
+    fn with_frame<T>(self, section: Section, name: &str, read: impl FnOnce(Decoder<'_>) -> Option<T>) -> Option<T> {
+        self.pack.with_frame(self.directory()[self.position(section, name)?].frame, read)
+    }
+}
+
+pub(crate) struct Entry {
+    pub(crate) block: Block,
+    pub(crate) page: Page,
+}
+
+/// One release in a pack.
+pub(crate) struct Stored {
+    pub(crate) version: Version,
+    pub(crate) origin: Origin,
+    pub(crate) lists_ephemeral: bool,
+    family: Family,
+    slot: usize,
+    /// One for each listing of the family.
+    entries: OnceLock<Vec<OnceLock<Option<Box<Entry>>>>>,
+}
+
+impl Stored {
+    pub(crate) fn entry(&self, section: Section, name: &str) -> Option<&Entry> {
+        let entries = self.entries.get_or_init(|| self.family.directory().iter().map(|_| OnceLock::new()).collect());
+        let decode = |mut decoder: Decoder<'_>| {
+            let root: RootNode = decoder.node(decoder.rows().first()?.at(self.slot)?)?;
+            Some(Box::new(Entry { block: decoder.block(root.block)?, page: root.page }))
+        };
+        entries[self.family.position(section, name)?]
+            .get_or_init(|| self.family.with_frame(section, name, decode))
+            .as_deref()
+    }
+
+    pub(crate) fn functions(&self) -> Option<Vec<Function>> {
+        self.family.with_frame(Section::Functions, "", |decoder| decoder.node(decoder.rows().first()?.at(self.slot)?))
+    }
+
+    pub(crate) fn summaries(&self, kind: TypeKind) -> Vec<TypeSummary> {
+        let decode = |mut decoder: Decoder<'_>| {
+            let listings = self.family.directory().iter().filter(|it| it.section == Section::Type(kind));
+            let nodes: Vec<_> = decoder.rows().iter().map(|row| row.at(self.slot)).collect();
+            let summaries = listings.zip(nodes).filter_map(|(listing, node)| {
+                let block = decoder.block(node?)?;
+                Some(TypeSummary {
+                    name: listing.name.into(),
+                    deprecated: block.deprecated.is_some(),
+                    required: block.body,
+                })
+            });
+            Some(summaries.collect())
+        };
+        let frame = self.family.record().map(|it| it.summaries[kind as usize]);
+        frame.and_then(|it| self.family.pack.with_frame(it, decode)).unwrap_or_default()
+    }
+
+    /// The state of one member in each of the releases, from one decompression for each run of them in a family.
+    pub(crate) fn states(releases: &[&Self], section: Section, name: &str, path: &[&str]) -> Vec<State> {
+        let same_family = |a: &&Self, b: &&Self| std::ptr::eq(a.family.pack, b.family.pack);
+        let states = releases.chunk_by(same_family).flat_map(|run| {
+            let states = run[0].family.with_frame(section, name, |decoder| {
+                let row = decoder.rows().first()?;
+                let state = |it: &Self| decoder.state(decoder.node::<RootNode>(row.at(it.slot)?)?.block, path);
+                Some(run.iter().map(|it| state(it).unwrap_or(State::Absent)).collect())
+            });
+            states.unwrap_or_else(|| vec![State::Absent; run.len()])
+        });
+        states.collect()
+    }
+}

@@ -1,0 +1,110 @@
+//! A provider and its known releases.
+
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+use semver::Version;
+
+use crate::history::minor;
+use crate::pack::{Section, Stored};
+use crate::{Catalog, Fit, History, Origin, ProviderAddress, Schema, TypeKind};
+
+pub struct Provider {
+    address: ProviderAddress,
+    /// Ascending, and never empty.
+    releases: Vec<&'static Stored>,
+    versions: Vec<Version>,
+    schemas: Mutex<FxHashMap<Version, &'static Schema>>,
+}
+
+impl Provider {
+    /// Of two releases with one version, the earlier in the list stays.
+    pub(crate) fn new(address: ProviderAddress, mut releases: Vec<&'static Stored>) -> Option<&'static Self> {
+        releases.sort_by_key(|it| &it.version);
+        releases.dedup_by_key(|it| &it.version);
+        let versions: Vec<_> = releases.iter().map(|it| it.version.clone()).collect();
+        (!versions.is_empty())
+            .then(|| &*Box::leak(Box::new(Self { address, releases, versions, schemas: Mutex::default() })))
+    }
+
+    pub(crate) fn releases(&self) -> &[&'static Stored] {
+        &self.releases
+    }
+
+    pub fn address(&self) -> &ProviderAddress {
+        &self.address
+    }
+
+    /// Ascending, and never empty.
+    pub fn versions(&self) -> &[Version] {
+        &self.versions
+    }
+
+    pub fn newest(&self) -> &Version {
+        &self.versions[self.versions.len() - 1]
+    }
+
+    pub fn origins(&self) -> impl Iterator<Item = (&Version, Origin)> {
+        self.releases.iter().map(|it| (&it.version, it.origin))
+    }
+
+    /// The schema to judge any version by, known or not.
+    pub fn at(&'static self, version: &Version) -> &'static Schema {
+        let mut schemas = self.schemas.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(schema) = schemas.get(version) {
+            return schema;
+        }
+        let (fit, sources) = self.sources(version);
+        let schema = Box::leak(Box::new(Schema::new(self, version.clone(), fit, sources)));
+        schemas.insert(version.clone(), schema);
+        schema
+    }
+
+    fn sources(&self, version: &Version) -> (Fit, Vec<&'static Stored>) {
+        let next = self.versions.partition_point(|it| it < version);
+        let (below, above) = (self.releases[..next].last().copied(), self.releases.get(next).copied());
+        if let Some(patch) = above.into_iter().chain(below).find(|it| minor(&it.version) == minor(version)) {
+            return (Fit::Exact, vec![patch]);
+        }
+        let (Some(below), Some(above)) = (below, above) else {
+            let nearest = above.unwrap_or(self.releases[self.releases.len() - 1]);
+            return (Fit::Outside(nearest.version.clone()), vec![nearest]);
+        };
+        let mut sources = vec![below, above];
+        // google-beta is google and more, and google's releases have other gaps.
+        if self.address.is_hashicorp("google-beta")
+            && let Some(google) = Catalog::embedded().provider(&ProviderAddress::hashicorp("google"))
+        {
+            sources.extend(google.sources(version).1);
+        }
+        (Fit::Between(below.version.clone(), above.version.clone()), sources)
+    }
+
+    /// The history of a type, or of the member that `path` leads to in it.
+    pub fn history(&self, kind: TypeKind, type_name: &str, path: &[&str]) -> History {
+        let told = self.releases.iter().filter(|it| kind != TypeKind::Ephemeral || it.lists_ephemeral);
+        history(&told.copied().collect::<Vec<_>>(), Section::Type(kind), type_name, path)
+    }
+
+    /// The history of a member of the `provider` block.
+    pub fn config_history(&self, path: &[&str]) -> History {
+        history(&self.releases, Section::Config, "", path)
+    }
+
+    /// google-beta, for google.
+    pub fn beta(&self) -> Option<&'static Self> {
+        let beta = self.address.is_hashicorp("google").then(|| ProviderAddress::hashicorp("google-beta"))?;
+        Catalog::embedded().provider(&beta)
+    }
+}
+
+fn history(releases: &[&'static Stored], section: Section, name: &str, path: &[&str]) -> History {
+    History(releases.iter().map(|it| &it.version).zip(Stored::states(releases, section, name, path)).collect())
+}
+
+impl fmt::Debug for Provider {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Provider({})", self.address)
+    }
+}

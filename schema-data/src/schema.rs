@@ -1,0 +1,151 @@
+//! A provider at one version.
+
+use std::fmt;
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use semver::Version;
+use smol_str::SmolStr;
+
+use crate::links::page_url;
+use crate::pack::{Section, Stored};
+use crate::{Block, Body, Extension, Function, Provider, State, TypeKind, TypeSummary, merge};
+
+/// How well the known releases cover a version.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fit {
+    /// A release of the same minor version is known.
+    Exact,
+    /// The schema accepts whatever either of these neighbours accepts.
+    Between(Version, Version),
+    /// Older or newer than every known release. The schema is that of this one, the nearest.
+    Outside(Version),
+}
+
+pub struct Schema {
+    provider: &'static Provider,
+    version: Version,
+    fit: Fit,
+    sources: Vec<&'static Stored>,
+    merged: [Mutex<FxHashMap<SmolStr, &'static Block>>; 3],
+    config: OnceLock<Option<&'static Block>>,
+    summaries: [OnceLock<Vec<TypeSummary>>; 3],
+    functions: OnceLock<Option<Vec<Function>>>,
+}
+
+impl Schema {
+    pub(crate) fn new(provider: &'static Provider, version: Version, fit: Fit, sources: Vec<&'static Stored>) -> Self {
+        let (merged, config, summaries, functions) = Default::default();
+        Self { provider, version, fit, sources, merged, config, summaries, functions }
+    }
+
+    pub fn provider(&self) -> &'static Provider {
+        self.provider
+    }
+
+    /// The version that was asked for.
+    pub fn version(&self) -> &Version {
+        &self.version
+    }
+
+    pub fn fit(&self) -> Fit {
+        self.fit.clone()
+    }
+
+    /// The `provider` block.
+    pub fn config(&self) -> &'static Block {
+        static UNKNOWN: LazyLock<Block> = LazyLock::new(|| Block {
+            body: Body { extension: Extension::Unknown, ..Body::default() }.into(),
+            ..Block::default()
+        });
+        self.config.get_or_init(|| self.merge(Section::Config, "")).unwrap_or_else(|| &UNKNOWN)
+    }
+
+    pub fn block(&self, kind: TypeKind, name: &str) -> Option<&'static Block> {
+        if let [only] = self.sources[..] {
+            return only.entry(Section::Type(kind), name).map(|it| &it.block);
+        }
+        let mut merged = self.merged[kind as usize].lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(block) = merged.get(name) {
+            return Some(block);
+        }
+        let block = self.merge(Section::Type(kind), name)?;
+        merged.insert(name.into(), block);
+        Some(block)
+    }
+
+    fn merge(&self, section: Section, name: &str) -> Option<&'static Block> {
+        let blocks = self.sources.iter().filter_map(|it| Some(&it.entry(section, name)?.block));
+        blocks.reduce(
+            |older, newer| if older == newer { newer } else { Box::leak(Box::new(merge::blocks(older, newer))) },
+        )
+    }
+
+    /// Sorted by name.
+    pub fn types(&'static self, kind: TypeKind) -> &'static [TypeSummary] {
+        self.summaries[kind as usize].get_or_init(|| {
+            let lists = self.sources.iter().map(|it| it.summaries(kind));
+            lists.reduce(|older, newer| merge::summaries(&older, &newer)).unwrap_or_default()
+        })
+    }
+
+    /// Whether a type that [`Self::block`] does not find is known not to exist.
+    pub fn knows_all(&self, kind: TypeKind) -> bool {
+        kind != TypeKind::Ephemeral || self.sources.iter().all(|it| it.lists_ephemeral)
+    }
+
+    /// Sorted by name. `None` if they are not known.
+    pub fn functions(&'static self) -> Option<&'static [Function]> {
+        let functions = self.functions.get_or_init(|| {
+            self.sources.iter().map(|it| it.functions()).reduce(|older, newer| merge::functions(&older?, &newer?))?
+        });
+        functions.as_deref()
+    }
+
+    /// Whether google-beta has, at this version, a type or member that this schema of google lacks.
+    pub fn only_in_beta(&self, kind: TypeKind, type_name: &str, path: &[&str]) -> bool {
+        let has = |sources: &[&Stored], all: bool| {
+            let states = Stored::states(sources, Section::Type(kind), type_name, path);
+            let mut present = states.into_iter().map(|it| it != State::Absent);
+            if all { present.all(|it| it) } else { present.any(|it| it) }
+        };
+        let Some(beta) = self.provider.beta() else { return false };
+        let beta = beta.at(&self.version);
+        // In a gap only google-beta's own two neighbours count, and they must agree.
+        !has(&self.sources, false) && has(&beta.sources[..beta.sources.len().min(2)], true)
+    }
+
+    /// The type's page, or the provider's front page if it has none. `None` for a type that does not exist, and for a
+    /// provider outside the public registry.
+    pub fn doc_url(&self, kind: TypeKind, type_name: &str, member: Option<&str>) -> Option<String> {
+        let index = self.index_url()?;
+        let entry = self.sources.iter().find_map(|it| it.entry(Section::Type(kind), type_name))?;
+        Some(match entry.page.name(type_name) {
+            Some(page) => page_url(&index, kind.doc_category(), page, member),
+            None => index,
+        })
+    }
+
+    pub fn function_url(&self, name: &str) -> Option<String> {
+        Some(page_url(&self.index_url()?, "functions", name, None))
+    }
+
+    pub fn index_url(&self) -> Option<String> {
+        self.provider.address().index_url(Some(&self.version))
+    }
+}
+
+/// Each provider has one schema for each version.
+impl PartialEq for Schema {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Schema {}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Schema({} {})", self.provider.address(), self.version)
+    }
+}
