@@ -344,7 +344,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn number_length(bytes: &[u8]) -> usize {
+pub(crate) fn number_length(bytes: &[u8]) -> usize {
     let (mut length, mut next) = (1, 1);
     loop {
         next += match bytes[next..] {

@@ -1,6 +1,7 @@
 //! Text in, one tolerant tree out.
 
 mod expr;
+mod format;
 mod json;
 mod lexer;
 mod node;
@@ -11,6 +12,7 @@ mod token;
 mod tree;
 
 pub use expr::*;
+pub use format::{format, format_text};
 pub use lexer::tokens;
 pub use node::*;
 pub use parser::parse_expression;

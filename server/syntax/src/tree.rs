@@ -12,6 +12,7 @@ use crate::{Piece, Span, SyntaxError, json};
 #[derive(Clone, Debug)]
 pub struct Tree {
     pieces: Arc<[Placed]>,
+    is_json: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +47,7 @@ impl Tree {
             length: cut.span.len(),
             seam: cut.seam,
         });
-        Self { pieces: pieces.collect() }
+        Self { pieces: pieces.collect(), is_json: false }
     }
 
     /// Reads HCL's JSON syntax, as one piece that cannot be edited.
@@ -55,7 +56,14 @@ impl Tree {
     /// labels if that property is a block.
     pub fn parse_json(text: &str, labels_of: &dyn Fn(&[&str]) -> Option<usize>) -> Self {
         let piece = Arc::new(json::parse(text, labels_of));
-        Self { pieces: Arc::new([Placed { offset: 0, piece, length: text.len() as u32, seam: Seam::default() }]) }
+        Self {
+            pieces: Arc::new([Placed { offset: 0, piece, length: text.len() as u32, seam: Seam::default() }]),
+            is_json: true,
+        }
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.is_json
     }
 
     /// Never empty.
@@ -164,7 +172,7 @@ impl Tree {
         });
         let moved =
             self.pieces[kept..].iter().map(|placed| Placed { offset: edit.moved(placed.offset), ..placed.clone() });
-        Ok(Self { pieces: before.iter().cloned().chain(middle).chain(moved).collect() })
+        Ok(Self { pieces: before.iter().cloned().chain(middle).chain(moved).collect(), is_json: false })
     }
 
     /// The old piece that lies at `span` after the edit.

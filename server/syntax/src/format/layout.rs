@@ -1,0 +1,92 @@
+//! Indentation, and the alignment of `=` and of comments in neighbouring lines.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Cell, spacing};
+use crate::TokenKind as Kind;
+
+const INDENT: u32 = 2;
+
+/// The text of a heredoc is part of the line that opens it.
+struct Line<'a, 'b> {
+    cells: &'a mut [Cell<'b>],
+    /// The first `=`, if the brackets after it balance.
+    equal: Option<usize>,
+    /// A comment that ends the line and follows something else.
+    comment: Option<usize>,
+}
+
+/// Sets the spaces before every cell.
+pub(super) fn arrange(cells: &mut [Cell]) {
+    let mut lines: Vec<_> = cells.split_inclusive_mut(Cell::ends_line).map(Line::new).collect();
+    let mut levels = Levels::default();
+    for line in &mut lines {
+        spacing::separate(line.cells);
+        if line.cells[0].kind != Kind::Newline {
+            line.cells[0].spaces = INDENT * levels.enter(line.nesting());
+        }
+    }
+    align(&mut lines, |line| line.equal);
+    align(&mut lines, |line| line.comment);
+}
+
+impl<'a, 'b> Line<'a, 'b> {
+    fn new(cells: &'a mut [Cell<'b>]) -> Self {
+        let comment = Some(cells.len() - 1).filter(|&last| last > 0 && cells[last].kind == Kind::Comment);
+        let equal = (1..cells.len()).find(|&index| cells[index].kind == Kind::Equal);
+        let equal = equal.filter(|&index| cells[index..].iter().map(Cell::nesting).sum::<i32>() == 0);
+        Self { cells, equal, comment }
+    }
+
+    /// Brackets inside a heredoc do not indent what follows.
+    fn nesting(&self) -> i32 {
+        let start = &self.cells[..self.equal.unwrap_or(self.cells.len())];
+        start.iter().take_while(|cell| cell.kind != Kind::OpenHeredoc).map(Cell::nesting).sum()
+    }
+
+    fn width_before(&self, index: usize) -> u32 {
+        self.cells[..index].iter().map(|cell| cell.spaces + width(&cell.text)).sum()
+    }
+}
+
+/// All the brackets that one line leaves open make a single level.
+#[derive(Default)]
+struct Levels {
+    open_brackets: Vec<i32>,
+}
+
+impl Levels {
+    /// The level of the next line, which opens `nesting` more brackets than it closes.
+    fn enter(&mut self, mut nesting: i32) -> u32 {
+        while nesting < 0
+            && let Some(open) = self.open_brackets.pop()
+        {
+            nesting += open;
+            if nesting > 0 {
+                self.open_brackets.push(std::mem::take(&mut nesting));
+            }
+        }
+        let level = self.open_brackets.len() as u32;
+        if nesting > 0 {
+            self.open_brackets.push(nesting);
+        }
+        level
+    }
+}
+
+/// Puts the chosen cells of each run of lines that have one in the same column.
+fn align(lines: &mut [Line], choose: impl Fn(&Line) -> Option<usize>) {
+    for run in lines.split_mut(|line| choose(line).is_none()) {
+        let widest = run.iter().filter_map(|line| Some(line.width_before(choose(line)?))).max().unwrap_or_default();
+        for line in run {
+            if let Some(index) = choose(line) {
+                line.cells[index].spaces = widest - line.width_before(index) + 1;
+            }
+        }
+    }
+}
+
+fn width(text: &str) -> u32 {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii() && byte != b'\r');
+    (if is_plain { text.len() } else { text.graphemes(true).count() }) as u32
+}
