@@ -98,7 +98,7 @@ impl Splitter<'_> {
     fn continuation(&self, item: usize, next: usize, reach: &mut u32) -> Option<usize> {
         let mut later = self.outline(next).filter(|(_, kind)| *kind != Kind::Newline).peekable();
         let &(following, kind) = later.peek()?;
-        if kind == Kind::OpenBrace {
+        if matches!(kind, Kind::OpenBrace | Kind::CloseBrace) {
             return Some(following);
         }
         if !self.is_unindented(item) || self.is_unindented(following) {

@@ -104,7 +104,11 @@ impl Parser<'_> {
         let body = if has_open_brace {
             self.block_body()
         } else {
-            self.expected("`{`");
+            if matches!(self.peek(), Kind::Newline | Kind::End) {
+                self.error(Span::new(kind.span.start, self.offset), "This block has no body: `{` is missing");
+            } else {
+                self.expected("a label or `{`");
+            }
             Body { items: Box::default(), span: Span::empty(self.offset), damaged: true }
         };
         Block { span: Span::new(kind.span.start, self.offset), kind, labels: labels.into(), body, has_open_brace }

@@ -218,6 +218,9 @@ impl<'a> Parser<'a> {
     /// Makes the expression around these contents unknown, which is no error below the limit on nesting.
     fn pass_deep_contents(&mut self, opener: Lexeme) {
         self.height = prepare::MAX_HEIGHT;
+        if let Some(invalid) = self.lexemes[self.at..self.limit].iter().find(|lexeme| lexeme.kind == Kind::Invalid) {
+            return self.error(invalid.span, message::invalid(self.slice(invalid.span)));
+        }
         let mut depth = i64::from(self.depth);
         let is_past_limit = self.lexemes[self.at..self.limit].iter().any(|lexeme| {
             depth += i64::from(lexeme.kind.opens()) - i64::from(lexeme.kind.closes());

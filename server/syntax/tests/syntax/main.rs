@@ -1,0 +1,9 @@
+mod editing;
+mod formatting;
+mod invariants;
+mod json;
+mod limits;
+mod outline;
+mod properties;
+mod recovery;
+mod valid;
