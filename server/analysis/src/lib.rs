@@ -1,4 +1,20 @@
 //! Trees and schemas in, plain results out. No I/O, no async and no LSP.
 
+mod diagnostic;
+pub mod edits;
+pub mod eval;
+pub mod features;
+mod file;
+#[cfg(test)]
+mod fixture;
 pub mod functions;
+pub mod module;
+pub mod resolve;
+pub mod rules;
 pub mod value;
+pub mod wording;
+
+pub use diagnostic::{Diagnostic, Fix, Related, Severity, Tag};
+pub use file::{FileId, FileKind, SourceFile};
+pub use module::{Child, Context, Disk, Module, ModuleCall, Pin, PinOrigin, module_calls};
+pub use rules::Rule;

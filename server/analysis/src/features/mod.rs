@@ -1,0 +1,1 @@
+//! What an editor asks for. Offsets in and out count from the start of the file.

@@ -1,0 +1,79 @@
+//! What a module is told of the world outside its files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+use tfsense_schema_data::Catalog;
+
+use crate::{Module, SourceFile};
+
+#[derive(Clone)]
+pub struct Context {
+    pub catalog: Catalog,
+    /// The first that names a provider decides.
+    pub pins: Vec<Pin>,
+    /// The lock file of a root module that calls this one. The module's own comes first.
+    pub inherited_lock: Option<SourceFile>,
+    /// By the name of the call. Nothing is known of a call that is not here.
+    pub children: BTreeMap<SmolStr, Child>,
+    /// False if one of the module's files could not be read.
+    pub is_complete: bool,
+    /// Another module is known to call this one.
+    pub is_called: bool,
+    pub disk: Arc<dyn Disk>,
+}
+
+#[derive(Clone)]
+pub enum Child {
+    Loaded(Arc<Module>),
+    /// The source is a local path that does not exist.
+    Missing,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pin {
+    /// A provider's name or source address.
+    pub provider: String,
+    /// `8`, `7.33`, `7.33.0` or a constraint.
+    pub version: String,
+    pub origin: PinOrigin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PinOrigin {
+    Settings,
+    CommandLine,
+}
+
+/// Answers questions about the paths that a module's text names.
+pub trait Disk: Send + Sync {
+    fn exists(&self, path: &Path) -> bool;
+
+    /// Each name in the folder, and whether it is a folder itself.
+    fn entries(&self, directory: &Path) -> Vec<(String, bool)>;
+}
+
+impl Context {
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let same_lock = match (&self.inherited_lock, &other.inherited_lock) {
+            (Some(ours), Some(theirs)) => ours.is_same(theirs),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        };
+        same_lock
+            && (&self.pins, self.is_complete, self.is_called) == (&other.pins, other.is_complete, other.is_called)
+            && self.children.keys().eq(other.children.keys())
+            && self.children.values().zip(other.children.values()).all(|(ours, theirs)| ours.is_same(theirs))
+    }
+}
+
+impl Child {
+    fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Loaded(ours), Self::Loaded(theirs)) => Arc::ptr_eq(&ours.index, &theirs.index),
+            (Self::Missing, Self::Missing) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! One folder's files, with what they declare. A `Module` never changes: an edit makes a new one.
+
+mod address;
+mod calls;
+mod context;
+mod declaration;
+mod declarations;
+mod inputs;
+mod interface;
+mod provider_choice;
+mod providers;
+mod requirements;
+mod version_constraint;
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use tfsense_schema_data::Body;
+
+pub use self::address::{Address, AddressKind};
+pub use self::calls::{ModuleCall, module_calls};
+pub use self::context::{Child, Context, Disk, Pin, PinOrigin};
+pub use self::declaration::{Declaration, Definition, Node};
+pub use self::declarations::{DeclarationId, Location};
+pub use self::provider_choice::{ProviderChoice, Reason};
+pub use self::providers::{BUILT_IN, provider_name_of, provider_reference};
+pub use self::requirements::Requirement;
+pub use self::version_constraint::VersionConstraint;
+use self::{declarations::Declarations, providers::Providers};
+use crate::{Diagnostic, FileId, SourceFile, eval, rules};
+
+pub struct Module {
+    directory: Arc<Path>,
+    files: Vec<SourceFile>,
+    context: Context,
+    index: Arc<Index>,
+    pub(crate) findings: rules::Cache,
+}
+
+/// All that follows from the pieces' interfaces. It outlives every edit that changes none of them, so it holds
+/// locations and never file offsets.
+struct Index {
+    declarations: Declarations,
+    providers: Providers,
+    inputs: OnceLock<Body>,
+    evaluation: eval::Cache,
+}
+
+impl Module {
+    /// Reuses what still holds of `previous`. Pass `None` once the catalog, or what `context.disk` sees, has changed.
+    pub fn new(
+        directory: Arc<Path>,
+        mut files: Vec<SourceFile>,
+        context: Context,
+        previous: Option<&Self>,
+    ) -> Arc<Self> {
+        // Override files apply in this order.
+        files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        let previous = previous.filter(|old| old.context.is_same(&context) && interface::is_same(&old.files, &files));
+        let index = previous.map_or_else(|| Arc::new(Index::new(&files, &context)), |old| old.index.clone());
+        let findings = rules::Cache::new(&files, previous);
+        let module = Self { directory, files, context, index, findings };
+        if let Some(previous) = previous {
+            rules::keep_graph_findings(previous, &module);
+        }
+        Arc::new(module)
+    }
+
+    pub fn directory(&self) -> &Arc<Path> {
+        &self.directory
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    pub fn file_ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len()).map(FileId)
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0]
+    }
+
+    pub fn file_id(&self, path: &Path) -> Option<FileId> {
+        self.files.iter().position(|file| file.path.as_os_str() == path.as_os_str()).map(FileId)
+    }
+
+    /// In the order of their spans.
+    pub fn diagnostics(&self, file: FileId) -> Vec<Diagnostic> {
+        rules::diagnostics(self, file)
+    }
+
+    /// Whether both give the same diagnostics for a file that is the same in both, apart from `related` places.
+    pub fn judges_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.index, &other.index) && self.findings.shares_graph(&other.findings)
+    }
+
+    pub fn declaration(&self, address: &Address) -> Option<Declaration<'_>> {
+        self.index.declarations.find(address).map(|id| self.declaration_by_id(id))
+    }
+
+    pub fn declaration_by_id(&self, id: DeclarationId) -> Declaration<'_> {
+        Declaration { module: self, id }
+    }
+
+    /// In the order of their ids.
+    pub fn declarations(&self) -> impl ExactSizeIterator<Item = Declaration<'_>> {
+        (0..self.index.declarations.len()).map(|id| self.declaration_by_id(DeclarationId(id)))
+    }
+
+    pub fn declarations_of(&self, kind: AddressKind) -> impl Iterator<Item = Declaration<'_>> {
+        self.index.declarations.of_kind(kind).iter().map(|id| self.declaration_by_id(*id))
+    }
+
+    /// False when a file or a part of one could not be read: a name that is not found may still be declared.
+    pub fn knows_all_declarations(&self) -> bool {
+        self.context.is_complete && !self.index.declarations.is_damaged
+    }
+
+    /// The module that a call loads, where it is on disk.
+    pub fn child(&self, call_name: &str) -> Option<&Arc<Self>> {
+        match self.context.children.get(call_name)? {
+            Child::Loaded(module) => Some(module),
+            Child::Missing => None,
+        }
+    }
+
+    /// The variables, as the arguments of a call.
+    pub fn inputs(&self) -> &Body {
+        self.index.inputs.get_or_init(|| inputs::of(self))
+    }
+
+    /// The providers that the module names or uses, by local name.
+    pub fn providers(&self) -> impl Iterator<Item = &ProviderChoice> {
+        self.index.providers.in_use().filter_map(|name| self.provider(name))
+    }
+
+    /// Also knows the catalog's providers that the module does not use yet.
+    pub fn provider(&self, local_name: &str) -> Option<&ProviderChoice> {
+        self.index.providers.choice(local_name, self)
+    }
+
+    /// Every local name that `provider` knows, in order.
+    pub fn provider_names(&self) -> impl Iterator<Item = &str> {
+        self.index.providers.names()
+    }
+
+    pub fn requirement(&self, local_name: &str) -> Option<&Requirement> {
+        self.index.providers.requirement(local_name)
+    }
+
+    /// Whether a resource uses this configuration. Terraform does not look into one that nothing uses.
+    pub fn uses_provider(&self, configuration: &Address) -> bool {
+        self.index.providers.is_used(configuration)
+    }
+
+    /// Whether a reference to this configuration can be resolved.
+    pub fn has_provider_configuration(&self, configuration: &Address) -> bool {
+        configuration.name.is_empty()
+            || self.declaration(configuration).is_some()
+            || self.requirement(&configuration.type_name).is_some_and(|it| it.aliases.contains(&configuration.name))
+    }
+
+    pub(crate) fn evaluation(&self) -> &eval::Cache {
+        &self.index.evaluation
+    }
+}
+
+impl Index {
+    fn new(files: &[SourceFile], context: &Context) -> Self {
+        let declarations = Declarations::collect(files);
+        let providers = Providers::collect(files, &declarations, context);
+        let evaluation = eval::Cache::new(declarations.len());
+        Self { declarations, providers, inputs: OnceLock::new(), evaluation }
+    }
+}

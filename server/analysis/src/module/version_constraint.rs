@@ -1,0 +1,138 @@
+//! Terraform's version constraints, whose `~>` and bare versions mean something other than Cargo's.
+
+use semver::{Prerelease, Version};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct VersionConstraint(Vec<Bound>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Bound {
+    operator: Operator,
+    version: Version,
+    /// How many of the three numbers are written.
+    precision: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Operator {
+    Equal,
+    NotEqual,
+    Greater,
+    AtLeast,
+    Less,
+    AtMost,
+    Pessimistic,
+    /// Every release that starts with the written numbers.
+    Series,
+}
+
+const OPERATORS: [(&str, Operator); 7] = [
+    ("~>", Operator::Pessimistic),
+    (">=", Operator::AtLeast),
+    ("<=", Operator::AtMost),
+    ("!=", Operator::NotEqual),
+    (">", Operator::Greater),
+    ("<", Operator::Less),
+    ("=", Operator::Equal),
+];
+
+impl VersionConstraint {
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::parse_with(text, Operator::Equal)
+    }
+
+    /// As `parse`, but a bare `8` or `7.33` stands for its whole series.
+    pub fn parse_pin(text: &str) -> Option<Self> {
+        Self::parse_with(text, Operator::Series)
+    }
+
+    fn parse_with(text: &str, bare: Operator) -> Option<Self> {
+        if text.trim().is_empty() {
+            return Some(Self::default());
+        }
+        text.split(',').map(|part| Bound::parse(part.trim(), bare)).collect::<Option<_>>().map(Self)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn allows(&self, version: &Version) -> bool {
+        self.0.iter().all(|bound| bound.allows(version))
+    }
+
+    pub(super) fn narrow(&mut self, other: &Self) {
+        for bound in &other.0 {
+            if !self.0.contains(bound) {
+                self.0.push(bound.clone());
+            }
+        }
+    }
+
+    /// The versions at its edges, which may be allowed although no known release is.
+    pub(super) fn edges(&self) -> impl Iterator<Item = Version> {
+        self.0.iter().map(|Bound { operator, version, .. }| match (operator, version.minor, version.patch) {
+            (Operator::Greater, minor, patch) => Version::new(version.major, minor, patch.saturating_add(1)),
+            (Operator::Less, 0, 0) => Version::new(version.major.saturating_sub(1), 0, 0),
+            (Operator::Less, minor, 0) => Version::new(version.major, minor - 1, 0),
+            (Operator::Less, minor, patch) => Version::new(version.major, minor, patch - 1),
+            _ => version.clone(),
+        })
+    }
+}
+
+impl Bound {
+    fn parse(text: &str, bare: Operator) -> Option<Self> {
+        let (operator, rest) = OPERATORS
+            .iter()
+            .find_map(|(symbol, operator)| Some((*operator, text.strip_prefix(symbol)?)))
+            .unwrap_or((bare, text));
+        let rest = rest.trim_start();
+        let release = rest.strip_prefix('v').unwrap_or(rest).split('+').next()?;
+        let (numbers, prerelease) = release.split_once('-').unwrap_or((release, ""));
+        let numbers: Vec<u64> = numbers.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+        let number = |index: usize| numbers.get(index).copied().unwrap_or(0);
+        let version =
+            Version { pre: Prerelease::new(prerelease).ok()?, ..Version::new(number(0), number(1), number(2)) };
+        Some(Self { operator, version, precision: numbers.len().min(3) })
+    }
+
+    fn allows(&self, version: &Version) -> bool {
+        let numbers = |it: &Version| [it.major, it.minor, it.patch];
+        let starts_alike = |count: usize| numbers(version)[..count] == numbers(&self.version)[..count];
+        match self.operator {
+            Operator::Equal => *version == self.version,
+            Operator::NotEqual => *version != self.version,
+            Operator::Greater => *version > self.version,
+            Operator::AtLeast => *version >= self.version,
+            Operator::Less => *version < self.version,
+            Operator::AtMost => *version <= self.version,
+            Operator::Pessimistic => *version >= self.version && starts_alike(self.precision.max(2) - 1),
+            Operator::Series => starts_alike(self.precision),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::VersionConstraint;
+
+    #[test]
+    fn constraints_mean_what_they_do_in_terraform() {
+        for (constraint, version, allowed) in [
+            ("~> 6.13", "6.50.0", true),
+            ("~> 6.13", "7.0.0", false),
+            ("~> 6.13.0", "6.14.0", false),
+            ("~> 6", "6.2.0", true),
+            ("~> 6", "7.0.0", false),
+            ("6.13", "6.13.1", false),
+            (">= 5.0, <8, != 7.1.0", "7.1.0", false),
+            (">= 5.0, <8, != 7.1.0", "7.2.0", true),
+        ] {
+            let parsed = VersionConstraint::parse(constraint).unwrap();
+            assert_eq!(parsed.allows(&version.parse().unwrap()), allowed, "{constraint} {version}");
+        }
+        assert_eq!(VersionConstraint::parse("^6.0"), None);
+        assert!(VersionConstraint::parse_pin("8").unwrap().allows(&"8.7.0".parse().unwrap()));
+    }
+}

@@ -1,0 +1,114 @@
+//! Findings kept from one version of a module to the next.
+
+use std::sync::{Arc, OnceLock};
+
+use super::graph::{Graph, Mentions};
+use super::report::Finding;
+use super::{Report, suppression, syntax_error, visit};
+use crate::resolve::{Place, Site};
+use crate::{Diagnostic, FileId, Module, Related, SourceFile};
+
+pub(crate) struct Cache {
+    files: Vec<Arc<[Arc<PieceCache>]>>,
+    graph: OnceLock<Arc<Graph>>,
+}
+
+#[derive(Default)]
+struct PieceCache {
+    findings: OnceLock<Box<[Finding]>>,
+    mentions: OnceLock<Mentions>,
+}
+
+impl Cache {
+    /// `previous` has the same interfaces, and so the same files and number of pieces.
+    pub fn new(files: &[SourceFile], previous: Option<&Module>) -> Self {
+        let of_file = |(index, file): (usize, &SourceFile)| {
+            let pieces = file.tree.pieces().iter();
+            let Some(previous) = previous else { return pieces.map(|_| Arc::default()).collect() };
+            let (old_file, old_caches) = (&previous.files()[index], &previous.findings.files[index]);
+            if old_file.is_same(file) {
+                return old_caches.clone();
+            }
+            let old = old_file.tree.pieces().iter().zip(old_caches.iter());
+            pieces
+                .zip(old)
+                .map(
+                    |(new, (old, cache))| {
+                        if Arc::ptr_eq(&new.piece, &old.piece) { cache.clone() } else { Arc::default() }
+                    },
+                )
+                .collect()
+        };
+        Self { files: files.iter().enumerate().map(of_file).collect(), graph: OnceLock::new() }
+    }
+
+    pub fn shares_graph(&self, other: &Self) -> bool {
+        self.graph.get().zip(other.graph.get()).is_some_and(|(ours, theirs)| Arc::ptr_eq(ours, theirs))
+    }
+}
+
+fn cache_of<'a>(place: Place<'a>) -> &'a PieceCache {
+    &place.module.findings.files[place.file.0][place.index]
+}
+
+pub(super) fn mentions(place: Place<'_>) -> &Mentions {
+    cache_of(place).mentions.get_or_init(|| Mentions::of(place))
+}
+
+/// Cycles and unused declarations stay as they are while the edited pieces mention what they did before.
+pub(crate) fn keep_graph_findings(old: &Module, new: &Module) {
+    let Some(graph) = old.findings.graph.get() else { return };
+    let mut edited_files =
+        new.file_ids().filter(|id| !Arc::ptr_eq(&old.findings.files[id.0], &new.findings.files[id.0]));
+    let is_unchanged = edited_files.all(|file| {
+        Place::all_in(old, file)
+            .zip(Place::all_in(new, file))
+            .all(|(old, new)| std::ptr::eq(old.piece, new.piece) || mentions(old) == mentions(new))
+    });
+    if is_unchanged {
+        new.findings.graph.get_or_init(|| graph.clone());
+    }
+}
+
+pub(crate) fn diagnostics(module: &Module, file: FileId) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for place in Place::all_in(module, file) {
+        for finding in cache_of(place).findings.get_or_init(|| check(place)) {
+            diagnostics.push(placed(place, finding));
+        }
+    }
+    if module.file(file).kind.is_config() {
+        let graph = module.findings.graph.get_or_init(|| Arc::new(Graph::of(module)));
+        graph.report(module, file, &mut |place, diagnostic| {
+            if !suppression::Suppressions::of(place.piece).silences(&diagnostic) {
+                diagnostics.push(diagnostic.shifted(place.offset));
+            }
+        });
+    }
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    diagnostics
+}
+
+fn check(place: Place<'_>) -> Box<[Finding]> {
+    let mut report = Report::default();
+    syntax_error::check(place, &mut report);
+    // In JSON only a schema tells a block from an object, so nothing is said of what is inside a declaration.
+    if !place.source().is_json && place.source().kind.schema().is_some() {
+        visit::check_below(Site::root(place), &mut report);
+    }
+    if !report.findings.is_empty() {
+        let suppressions = suppression::Suppressions::of(place.piece);
+        report.findings.retain(|finding| !suppressions.silences(&finding.diagnostic));
+    }
+    report.findings.into()
+}
+
+fn placed(place: Place<'_>, finding: &Finding) -> Diagnostic {
+    let mut diagnostic = finding.diagnostic.clone().shifted(place.offset);
+    if let Some(id) = finding.first_declared {
+        let first = place.module.declaration_by_id(id).base();
+        let message = "It is first declared here.".to_owned();
+        diagnostic.related.push(Related { file: first.place.file, span: first.name_span(), message });
+    }
+    diagnostic
+}

@@ -1,0 +1,120 @@
+//! Who refers to whom, for the rules that need the whole module.
+
+use tfsense_schema_data::{AttributeRole, BlockRole};
+use tfsense_syntax::{Expr, ExprKind};
+
+use super::{cache, cycle, unused};
+use crate::module::{Address, AddressKind, DeclarationId};
+use crate::resolve::references::{Target, for_each_mention};
+use crate::resolve::{Place, Site};
+use crate::{Diagnostic, FileId, Module};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Edge {
+    /// `None` for a use that orders nothing, as in `import` or a test.
+    pub from: Option<DeclarationId>,
+    pub to: DeclarationId,
+}
+
+/// The references in one piece.
+#[derive(Default, PartialEq)]
+pub(super) struct Mentions {
+    edges: Vec<Edge>,
+    /// Some text could not be read, and may hold more.
+    is_partial: bool,
+}
+
+impl Mentions {
+    pub fn of(place: Place<'_>) -> Self {
+        let mut mentions = Self::default();
+        Site::root(place).walk(&mut |site| mentions.add_body(site));
+        mentions.edges.sort_unstable();
+        mentions.edges.dedup();
+        mentions
+    }
+
+    fn add_body(&mut self, site: &Site<'_>) {
+        let module = site.module();
+        self.is_partial |= site.body.damaged;
+        let is_replaced = site.ancestors().any(|it| {
+            it.parent.as_ref().zip(it.member_name()).is_some_and(|(parent, name)| parent.is_overridden(name))
+        });
+        let enclosing = site.enclosing_declaration().filter(|_| !is_replaced);
+        for argument in site.body.attributes() {
+            let (name, role) = (&argument.name.text, site.role_of(argument));
+            self.is_partial |= holds_unknown(&argument.value);
+            let from = match site.role() {
+                BlockRole::Locals => module.declaration(&Address::named(AddressKind::Local, name.clone())),
+                _ => enclosing,
+            };
+            let from = from.filter(|_| role != AttributeRole::Address && !site.is_overridden(name));
+            let mut add = |address: &Address| {
+                if let Some(to) = module.declaration(address) {
+                    self.edges.push(Edge { from: from.map(|it| it.id), to: to.id });
+                }
+            };
+            if role == AttributeRole::Opaque {
+                add_opaque(site, argument, &argument.value, &mut add);
+            }
+            for_each_mention(site, argument, &mut |mention| {
+                if let Target::Address(address) = &mention.target {
+                    add(address);
+                }
+            });
+        }
+    }
+}
+
+/// In a body of unknown shape, whatever looks like a reference may be one.
+fn add_opaque<'a>(
+    site: &Site<'a>,
+    argument: &tfsense_syntax::Attribute,
+    expr: &'a Expr,
+    add: &mut impl FnMut(&Address),
+) {
+    if let Some(reference) = expr.as_reference()
+        && let Target::Address(address) = crate::resolve::references::classify(site, argument, reference).target
+    {
+        add(&address);
+    }
+    expr.for_each_child(&mut |child| add_opaque(site, argument, child, add));
+}
+
+fn holds_unknown(expr: &Expr) -> bool {
+    let mut found = matches!(expr.kind, ExprKind::Unknown);
+    expr.for_each_child(&mut |child| found = found || holds_unknown(child));
+    found
+}
+
+pub(super) struct Graph {
+    cycles: Vec<cycle::Link>,
+    unused: Vec<DeclarationId>,
+}
+
+impl Graph {
+    pub fn of(module: &Module) -> Self {
+        let (mut edges, mut is_whole) = (Vec::new(), module.knows_all_declarations());
+        for place in module.file_ids().flat_map(|file| Place::all_in(module, file)) {
+            let mentions = cache::mentions(place);
+            edges.extend(&mentions.edges);
+            is_whole &= !mentions.is_partial;
+        }
+        let unused = if is_whole { unused::find(module, &edges) } else { Vec::new() };
+        Self { cycles: cycle::find(module, &edges), unused }
+    }
+
+    /// Gives the findings in one file, each with spans that count from its piece.
+    pub fn report<'a>(&self, module: &'a Module, file: FileId, add: &mut impl FnMut(Place<'a>, Diagnostic)) {
+        let base_in_file = |id| Some(module.declaration_by_id(id).base()).filter(|base| base.place.file == file);
+        for link in &self.cycles {
+            if let Some(base) = base_in_file(link.from) {
+                add(base.place, cycle::diagnostic(module, link));
+            }
+        }
+        for id in &self.unused {
+            if let Some(base) = base_in_file(*id) {
+                add(base.place, unused::diagnostic(module.declaration_by_id(*id)));
+            }
+        }
+    }
+}

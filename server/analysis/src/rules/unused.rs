@@ -1,0 +1,36 @@
+use tfsense_schema_data::TypeKind;
+
+use super::Rule;
+use super::graph::Edge;
+use crate::module::{AddressKind, Declaration, DeclarationId};
+use crate::{Diagnostic, Module, Severity, Tag};
+
+pub static RULE: Rule = Rule {
+    code: "unused",
+    severity: Severity::Hint,
+    summary: "Nothing refers to this variable, local value or data source.",
+    explanation: "A variable that only its own validation mentions is unused. A data source with a precondition or a \
+                  postcondition is there for its check, and is not reported. A hint never fails `tfsense check`.",
+    wrong: "variable \"zone\" {}",
+    right: "variable \"zone\" {}\n\noutput \"zone\" {\n  value = var.zone\n}",
+};
+
+pub(super) fn find(module: &Module, edges: &[Edge]) -> Vec<DeclarationId> {
+    let mut is_used = vec![false; module.declarations().len()];
+    for edge in edges.iter().filter(|edge| edge.from != Some(edge.to)) {
+        is_used[edge.to.0] = true;
+    }
+    let is_for_use = |declaration: &Declaration<'_>| match declaration.address().kind {
+        AddressKind::Variable | AddressKind::Local => true,
+        AddressKind::Resource(TypeKind::Data) => {
+            declaration.base().block().is_some_and(|it| it.body.block("lifecycle").is_none())
+        }
+        _ => false,
+    };
+    module.declarations().filter(|it| !is_used[it.id.0] && is_for_use(it)).map(|it| it.id).collect()
+}
+
+pub(super) fn diagnostic(declaration: Declaration<'_>) -> Diagnostic {
+    let message = format!("`{}` is never used.", declaration.address());
+    Diagnostic::new(&RULE, declaration.base().name().span, message).tagged(Tag::Unnecessary)
+}

@@ -1,0 +1,56 @@
+//! Pieces of sentences that many messages share.
+
+use std::fmt::Display;
+
+/// The candidate that `written` is most likely a slip for.
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 200;
+    if written.len() > LONGEST_NAME {
+        return None;
+    }
+    let allowed = (written.len() / 3).clamp(1, 3);
+    let lowercase = written.to_ascii_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != written && candidate.len().abs_diff(written.len()) <= allowed)
+        .filter(|candidate| unshared_letters(&lowercase, candidate) <= 2 * allowed)
+        .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_ascii_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed && *distance < written.len())
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// An edit changes this by at most two, so it rules most candidates out before the costly distance.
+fn unshared_letters(first: &str, second: &str) -> usize {
+    let mut balance = [0_i16; 32];
+    first.bytes().for_each(|byte| balance[usize::from(byte % 32)] += 1);
+    second.bytes().for_each(|byte| balance[usize::from(byte % 32)] -= 1);
+    balance.iter().map(|count| usize::from(count.unsigned_abs())).sum()
+}
+
+/// "`a`, `b` or `c`"
+pub fn listed(names: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let mut quoted: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    let last = quoted.pop().unwrap_or_default();
+    if quoted.is_empty() { last } else { format!("{} {conjunction} {last}", quoted.join(", ")) }
+}
+
+/// "1 label", "2 labels"
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::nearest;
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        let names = ["name", "location", "labels", "id"];
+        assert_eq!(nearest("nmae", names), Some("name"));
+        assert_eq!(nearest("LOCATION", names), Some("location"));
+        assert_eq!(nearest("lables", names), Some("labels"));
+        assert_eq!(nearest("region", names), None);
+        assert_eq!(nearest("x", ["y"]), None);
+    }
+}
