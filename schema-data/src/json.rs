@@ -11,15 +11,24 @@ use serde_json::value::RawValue;
 use serde_json::{Error, Value};
 use smol_str::SmolStr;
 
-use crate::{Attribute, Block, Body, Contents, Field, Function, Nesting, Parameter, Presence, Type, TypeKind};
+use crate::{
+    Attribute, Block, Body, Contents, Extension, Field, Function, Nesting, Parameter, Presence, Type, TypeKind,
+};
 
 /// Types that are the same in several of the documents it reads are converted once and share their memory.
 #[derive(Default)]
 pub struct JsonReader {
+    protects_id: bool,
     converted: Mutex<FxHashMap<(usize, u64), Block>>,
 }
 
 impl JsonReader {
+    /// The SDK gives every type an `id` that looks optional, and then refuses a value for it. This reader makes an `id`
+    /// without a description read-only, which is wrong for providers, such as aws, that do not describe a real one.
+    pub fn protecting_implied_id() -> Self {
+        Self { protects_id: true, ..Self::default() }
+    }
+
     /// Each provider's schema, under its address as Terraform spells it.
     pub fn read(&self, json: &str) -> Result<Vec<(String, Contents)>, Error> {
         let document: Document<'_> = serde_json::from_str(json)?;
@@ -53,7 +62,10 @@ impl JsonReader {
         if let Some(block) = converted().get(&key) {
             return Ok(block.clone());
         }
-        let root: BlockTypeJson = serde_json::from_str(raw.get())?;
+        let mut root: BlockTypeJson = serde_json::from_str(raw.get())?;
+        if let Some(id) = root.block.attributes.get_mut("id").filter(|_| self.protects_id) {
+            id.optional &= !(id.computed && id.description.is_empty());
+        }
         let block = Block { nesting: Nesting::Single, ..root.convert(SmolStr::default()) };
         converted().insert(key, block.clone());
         Ok(block)
@@ -95,6 +107,8 @@ struct BlockJson {
     description: SmolStr,
     deprecated: bool,
     deprecation_message: SmolStr,
+    /// Terraform never writes this. The generator does, for a block whose members the typings leave out.
+    unknown_members: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -143,6 +157,7 @@ impl BlockTypeJson {
         let nesting = nesting(&self.nesting_mode);
         let attributes: Vec<_> = self.block.attributes.into_iter().map(|(name, it)| it.convert(name)).collect();
         let blocks = self.block.block_types.into_iter().map(|(name, it)| it.convert(name)).collect();
+        let extension = if self.block.unknown_members { Extension::Unknown } else { Extension::None };
         Block {
             name,
             labels: nesting.labels(),
@@ -151,7 +166,7 @@ impl BlockTypeJson {
             max_items: if nesting == Nesting::Single { Some(1) } else { Some(self.max_items).filter(|it| *it > 0) },
             deprecated: self.block.deprecated.then_some(self.block.deprecation_message),
             description: self.block.description,
-            body: Arc::new(with_twins(attributes, blocks)),
+            body: Arc::new(Body { extension, ..with_twins(attributes, blocks) }),
             ..Block::default()
         }
     }

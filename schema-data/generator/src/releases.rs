@@ -2,20 +2,21 @@
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use std::sync::Arc;
-use tfsense_schema_data::{Block, JsonReader, Origin, Presence, ProviderAddress, Release, Type};
+use tfsense_schema_data::{JsonReader, Origin, ProviderAddress, Release};
 
 use crate::fetch::Cache;
 use crate::list::{Listed, Source};
 
+/// Every listed release of these is built on version 2 of the SDK, which refuses a value for `id`; version 1 took one.
+const REFUSE_ID: [&str; 3] = ["google", "google-beta", "kubernetes"];
+
 /// Reads each release as its source gives it, fetching those that are not in the cache.
 pub fn load(cache: &Cache, listed: &[Listed]) -> Result<Vec<Release>> {
-    let reader = JsonReader::default();
+    let (strict, lenient) = (JsonReader::protecting_implied_id(), JsonReader::default());
     let load = |listed: &Listed| {
+        let reader = if REFUSE_ID.contains(&listed.provider.as_str()) { &strict } else { &lenient };
         let context = || format!("cannot read the schema of {} {}", listed.provider, listed.version);
-        let (_, mut contents) =
-            reader.read(&cache.schema(listed)?).with_context(context)?.pop().with_context(context)?;
-        contents.types.values_mut().for_each(protect_implied_id);
+        let (_, contents) = reader.read(&cache.schema(listed)?).with_context(context)?.pop().with_context(context)?;
         let origin = if listed.source == Source::Conda { Origin::Binary } else { Origin::Typings };
         Ok(Release {
             address: ProviderAddress::hashicorp(&listed.provider),
@@ -25,18 +26,4 @@ pub fn load(cache: &Cache, listed: &[Listed]) -> Result<Vec<Release>> {
         })
     };
     listed.par_iter().map(load).collect()
-}
-
-/// The SDK gives every type an `id` that looks optional, and then refuses a value for it. In the embedded providers an
-/// `id` that is really an argument has a description; in others, such as aws, it may not, so imports are left alone.
-fn protect_implied_id(block: &mut Block) {
-    let implied = block.body.attributes.iter().position(|it| {
-        it.name == "id"
-            && it.ty == Type::String
-            && it.presence == Presence::OptionalComputed
-            && it.description.is_empty()
-    });
-    if let Some(index) = implied {
-        Arc::make_mut(&mut block.body).attributes[index].presence = Presence::ReadOnly;
-    }
 }

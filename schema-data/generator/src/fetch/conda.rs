@@ -9,7 +9,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 use super::{output, verify};
-use crate::list::Listed;
+use crate::list::{Listed, Source};
 
 #[derive(Deserialize)]
 struct PackageRecord {
@@ -62,6 +62,27 @@ impl Installed {
     pub(super) fn schema(&self) -> Result<String> {
         output(self.terraform(self.directory.path()).args(["providers", "schema", "-json", "-no-color"]))
     }
+}
+
+#[derive(Deserialize)]
+struct Package {
+    version: String,
+    build: String,
+    build_number: u32,
+    sha256: String,
+}
+
+/// Every package of a provider, the latest builds first.
+pub fn conda_packages(provider: &str) -> Result<Vec<Listed>> {
+    let found = output(micromamba("search").args(["--json", &format!("terraform-provider-{provider}")]))?;
+    let mut packages =
+        Vec::<Package>::deserialize(&serde_json::from_str::<serde_json::Value>(&found)?["result"]["pkgs"])?;
+    packages.sort_by_key(|it| std::cmp::Reverse(it.build_number));
+    let listed = packages.into_iter().filter_map(|Package { version, build, sha256, .. }| {
+        let version = semver::Version::parse(&version).ok().filter(|it| it.pre.is_empty())?;
+        Some(Listed { provider: provider.to_owned(), version, source: Source::Conda, package: build, sha256 })
+    });
+    Ok(listed.collect())
 }
 
 fn micromamba(subcommand: &str) -> Command {

@@ -1,6 +1,7 @@
 //! Downloads releases with the registries' own clients, and keeps what is read from them in a cache.
 
 mod conda;
+mod typings;
 
 use std::fs;
 use std::io::{ErrorKind, Write};
@@ -9,8 +10,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use self::conda::Installed;
-use crate::list::Listed;
+pub use self::conda::{Installed, conda_packages};
+pub use self::typings::newer_wheels;
+use crate::list::{Listed, Source};
+use crate::typings::{REVISION, convert};
 
 pub struct Cache {
     directory: PathBuf,
@@ -26,7 +29,13 @@ impl Cache {
 
     /// The release's schema, as `terraform providers schema -json` prints it.
     pub fn schema(&self, release: &Listed) -> Result<String> {
-        self.entry(release, "schema", || Installed::new(release)?.schema())
+        if release.source == Source::Conda {
+            return self.entry(release, "schema", || Installed::new(release)?.schema());
+        }
+        self.entry(release, &format!("schema-r{REVISION}"), || {
+            let sources = self.entry(release, "typings", || Ok(serde_json::to_string(&typings::sources(release)?)?))?;
+            convert(&release.provider, &serde_json::from_str(&sources)?)
+        })
     }
 
     /// An entry appears whole or not at all, so that an interrupted run can be resumed.

@@ -1,0 +1,138 @@
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use tfsense_schema_data::{Block, Contents, Extension, JsonReader, Origin, ProviderAddress, Release, TypeKind};
+
+use super::{convert, differences, fill};
+
+const PROVIDER: &str = r#"
+export interface ToyProviderConfig {
+}
+export class ToyProvider extends lib.TerraformProvider {
+  public static readonly tfResourceType = "toy";
+}"#;
+
+const CRATE: &str = r#"
+export interface CrateConfig extends lib.TerraformMetaArguments {
+  /**
+  * Tags such as a/* /b,
+  *   * in any order.
+  *
+  * Docs at Terraform Registry: {@link url#tags Crate#tags}
+   *
+  * Note: The above comment contained a comment block ending sequence
+  */
+  readonly tags: string[];
+  /**
+  * slot block
+  *
+  * Docs at Terraform Registry: {@link url#slot Crate#slot}
+  */
+  readonly slot?: CrateSlot[] | lib.IResolvable;
+}
+export interface CrateSlot {
+  /**
+  * inner block
+  *
+  * Docs at Terraform Registry: {@link url#inner Crate#inner}
+  */
+  readonly inner?: CrateSlot;
+}
+export class CrateSlotOutputReference extends lib.ComplexObject {
+  // inner - computed: false, optional: true, required: false
+  private _inner = new CrateSlotOutputReference(this, "inner");
+}
+export class Crate extends lib.TerraformResource {
+  public static readonly tfResourceType = "toy_crate";
+
+  // tags - computed: false, optional: false, required: true
+  private _tags?: string[];
+  public get tags() {
+    return lib.Fn.tolist(this.getListAttribute('tags'));
+  }
+
+  // weight - computed: true, optional: false, required: false
+  public get weight() {
+    return this.getNumberAttribute('weight');
+  }
+
+  // slot - computed: false, optional: true, required: false
+  private _slot = new CrateSlotList(this, "slot", true);
+}"#;
+
+fn read(json: &str) -> Contents {
+    JsonReader::default().read(json).unwrap().remove(0).1
+}
+
+fn typings() -> Contents {
+    let sources = [("provider/index.js", PROVIDER), ("crate/index.js", CRATE)];
+    read(&convert("toy", &BTreeMap::from(sources.map(|(path, text)| (path.into(), text.into())))).unwrap())
+}
+
+fn binary(change: impl FnOnce(&mut Value)) -> Contents {
+    let mut block = json!({
+        "attributes": {
+            "tags": { "type": ["set", "string"], "required": true, "description": "Tags such as a/*/b,\n  * in any order." },
+            "weight": { "type": "number", "computed": true, "description": "In grams." },
+        },
+        "block_types": { "slot": { "nesting_mode": "set", "max_items": 4, "block": {
+            "block_types": { "inner": { "nesting_mode": "list", "max_items": 1, "block": {} } },
+        } } },
+    });
+    change(&mut block);
+    let provider = json!({ "provider": {}, "resource_schemas": { "toy_crate": { "block": block } } });
+    read(&json!({ "format_version": "1.0", "provider_schemas": { "toy": provider } }).to_string())
+}
+
+/// The typings as release 1.5, after filling from binaries of the given minor versions.
+fn filled(binaries: Vec<(u64, Contents)>) -> Block {
+    let release = |minor, origin, contents| {
+        let (address, version) = (ProviderAddress::hashicorp("toy"), semver::Version::new(1, minor, 0));
+        Release { address, version, origin, contents }
+    };
+    let mut releases = vec![release(5, Origin::Typings, typings())];
+    releases.extend(binaries.into_iter().map(|(minor, contents)| release(minor, Origin::Binary, contents)));
+    fill(&mut releases);
+    releases[0].contents.types[&(TypeKind::Resource, "toy_crate".into())].clone()
+}
+
+#[test]
+fn typings_have_the_binarys_structure() {
+    assert_eq!(differences(&binary(|_| {}), &typings()), [""; 0]);
+}
+
+#[test]
+fn the_comparison_sees_a_difference() {
+    let changed = binary(|block| {
+        block["attributes"]["tags"]["type"][0] = json!("list");
+        block["block_types"]["lid"] = json!({});
+    });
+    let expected = [
+        "resource toy_crate.tags: is Required list(string), but reads as Required set(string)",
+        "resource toy_crate.lid: only in the binary",
+    ];
+    assert_eq!(differences(&changed, &typings()), expected);
+}
+
+#[test]
+fn a_recursive_block_has_unknown_members() {
+    let block = filled(Vec::new());
+    assert_eq!(block.body.block("slot").unwrap().body.block("inner").unwrap().body.extension, Extension::Unknown);
+}
+
+#[test]
+fn a_limit_is_taken_only_if_it_held_before_and_after() {
+    let limit = |binaries| filled(binaries).body.block("slot").unwrap().max_items;
+    let raised = binary(|block| block["block_types"]["slot"]["max_items"] = json!(8));
+    assert_eq!(limit(vec![(4, binary(|_| {})), (6, binary(|_| {}))]), Some(4));
+    assert_eq!(limit(vec![(4, binary(|_| {})), (6, raised)]), None);
+    assert_eq!(limit(vec![(4, binary(|_| {}))]), None);
+}
+
+#[test]
+fn text_comes_from_either_side_but_deprecation_only_from_the_past() {
+    let deprecated = || binary(|block| block["attributes"]["weight"]["deprecated"] = json!(true));
+    let weight = |minor| filled(vec![(minor, deprecated())]).body.attribute("weight").unwrap().clone();
+    assert_eq!((weight(4).description.as_str(), weight(4).deprecated.is_some()), ("In grams.", true));
+    assert_eq!((weight(6).description.as_str(), weight(6).deprecated.is_some()), ("In grams.", false));
+}
