@@ -10,6 +10,12 @@ use crate::{MAX_DEPTH, Span, Token, TokenKind as Kind};
 
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// An unclosed template that has run over more than this many others keeps them, so no text is read without bound.
+const MOST_SEQUENCES_READ_AGAIN: usize = 64;
+
+/// After this many heredocs that lack their marker, one index of the lines is cheaper than more searches.
+const MOST_FAILED_SEARCHES: u32 = 4;
+
 /// The tokens of a file, or of one of its pieces.
 pub fn tokens(text: &str) -> Vec<Token> {
     let mut tokens = lex(text, true).tokens;
@@ -64,8 +70,9 @@ struct Lexer<'a> {
     furthest: usize,
     /// Of interpolations and directives.
     depth: u32,
-    /// These two keep many unclosed comments or heredocs from each costing a search to the end.
+    /// These keep many unclosed comments or heredocs from each costing a search to the end.
     lacks_comment_end: bool,
+    failed_searches: u32,
     last_lines: Option<HashMap<&'a str, usize>>,
 }
 
@@ -80,6 +87,7 @@ impl<'a> Lexer<'a> {
             furthest: 0,
             depth: 0,
             lacks_comment_end: false,
+            failed_searches: 0,
             last_lines: None,
         }
     }
@@ -169,6 +177,9 @@ impl<'a> Lexer<'a> {
             return;
         }
         self.note_lookahead(start, self.at + self.line().len() + 1);
+        if self.text[start..self.at].matches(['$', '%']).nth(MOST_SEQUENCES_READ_AGAIN).is_some() {
+            return;
+        }
         self.at = start;
         self.tokens.truncate(count);
         _ = self.up_to(start + self.line().len(), read);
@@ -250,6 +261,7 @@ impl<'a> Lexer<'a> {
             let kind = self.tokens.last().map_or(Kind::End, |token| token.kind);
             let has_left_expression = kind == Kind::Equal || (previous, kind) == (Kind::CloseQuote, Kind::OpenBrace);
             match kind {
+                Kind::Invalid if spans_lines => break,
                 _ if has_left_expression && spans_lines && braces == 0 => break,
                 Kind::Newline if !marker.is_empty() && self.line().trim() == marker => break,
                 Kind::Newline => spans_lines = true,
@@ -272,13 +284,10 @@ impl<'a> Lexer<'a> {
             return Ok(());
         };
         self.take(Kind::OpenHeredoc, arrow + marker.len() + line_end.len());
-        if self.finds_marker(marker) {
+        if self.depth > 0 || self.finds_marker(marker) {
             return self.heredoc_lines(marker);
         }
         self.note_lookahead(start, self.whole.len());
-        if self.depth > 0 {
-            return self.unclosed(Kind::CloseHeredoc);
-        }
         _ = self.up_to(self.end_of_indented_lines(start), |lexer| lexer.heredoc_lines(marker));
         // The heredoc has taken the line end that separates its argument from the next.
         self.take(Kind::Newline, 0);
@@ -295,14 +304,12 @@ impl<'a> Lexer<'a> {
                 Some((line.trim(), start))
             })
         };
-        let found = lines().find(|(line, _)| *line == marker);
-        match found {
-            Some((_, start)) => {
-                self.furthest = self.furthest.max(start + self.whole[start..].find('\n').unwrap_or(0) + 1)
-            }
-            None => self.last_lines = Some(lines().collect()),
+        let is_found = lines().any(|(line, _)| line == marker);
+        self.failed_searches += u32::from(!is_found);
+        if self.failed_searches == MOST_FAILED_SEARCHES {
+            self.last_lines = Some(lines().collect());
         }
-        found.is_some()
+        is_found
     }
 
     /// Where a heredoc without a closing marker is taken to end: with the lines that are indented past its first.

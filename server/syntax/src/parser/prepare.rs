@@ -171,8 +171,12 @@ impl Parser<'_> {
                 Kind::Dot => follows_splat |= self.dot_step(follows_splat),
                 Kind::OpenBracket => {
                     follows_splat = false;
-                    let is_splat = self.peek_second() == Kind::Star;
-                    self.emit_enclosed(["[", "]"], if is_splat { Self::emit_operator } else { Self::expression });
+                    let (is_splat, skips_newlines) = (self.peek_second() == Kind::Star, self.skips_newlines);
+                    self.emit_enclosed(["[", "]"], |parser| {
+                        // Unlike an index, `[*]` does not make room for new lines.
+                        parser.skips_newlines = skips_newlines || !is_splat;
+                        if is_splat { parser.emit_operator() } else { parser.expression() }
+                    });
                 }
                 _ => return,
             }

@@ -50,10 +50,17 @@ fn nesting_past_the_limit_is_one_clear_error() {
 
 #[test]
 fn many_unclosed_things_give_a_sound_tree() {
-    for unit in ["1 + 1 + {a = ", "(", "\"${", "\"${{\n", "<<A\n${", "b {\n", " b {\n", "/*\n", "}\n", "'"] {
+    for unit in ["1 + 1 + {a = ", "(", "\"${", "\"${{\n", "<<A\n${", "\"${ /*\n", "b {\n", " b {\n", "/*\n", "}\n", "'"]
+    {
         let text = format!("a = {}", unit.repeat(2000));
         let tree = Tree::parse(&text);
         assert!(tree.has_errors());
         invariants::tree_is_sound(&tree, &text);
     }
+}
+
+#[test]
+fn unclosed_interpolations_in_a_heredoc_stay_in_it() {
+    let tree = Tree::parse(&format!("a = <<E\n{}E\nb = 1\n", "${\n".repeat(20_000)));
+    assert_eq!(&*tree.pieces()[1].piece.text, "b = 1\n");
 }

@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 mod editing;
 mod formatting;
 mod invariants;

@@ -12,7 +12,7 @@ fn report(text: &str) -> (Tree, String) {
     let (before, after) = (&text[..error.span.start as usize], &text[error.span.end as usize..]);
     let (before, after) = (before.rsplit('\n').next().unwrap(), after.lines().next().unwrap_or_default());
     let line = format!("{before}«{}»{after}", &text[error.span.range()]);
-    (tree, format!("{}\n    {}\n", line.trim(), error.message))
+    (tree, format!("{}\n    {}\n", line.trim().replace(['\u{a0}', '\u{200b}'], "␣"), error.message))
 }
 
 fn check_files(texts: &[&str], expected: Expect) {
@@ -250,6 +250,7 @@ fn what_terraform_rejects() {
             "a = 1.2.3",
             "a = x.0.1",
             "a = x.*.y.*",
+            "a = x[*\n  ]",
             "a = f(x..., y)",
             "a = x & y",
             "a = ${x}",
@@ -262,73 +263,76 @@ fn what_terraform_rejects() {
             r#"i "${x}" {}"#,
         ],
         expect![[r#"
-        a = 1 «b» = 2
-            Expected a new line after the argument, found `b`
-            a = 1; b = 2
-        a = 1«,»
-            Arguments and blocks are separated by new lines, not by commas
-            a = 1
-        a = 1«;»
-            Semicolons are not used. Separate arguments with new lines, and items with commas
-            damaged; a = 1
-        a = [1 «2»]
-            Expected `,` or `]`, found `2`
-            a = [1, 2]
-        a = { «b» { } }
-            An object cannot hold a block. Put `=` before the `{`
-            a = {"b": {}}
-        a«:» 1
-            Expected `=` for an argument or `{` for a block, found `:`
-            damaged
-        «"»a" = 1
-            The name of an argument or a block is written without quotes
-            damaged
-        a = "«\d»"
-            This is not an escape. A literal backslash is written `\\`
-            a = "\\d"
-        a = "«\u»12"
-            `\u` needs four hexadecimal digits that name a character
-            a = "\\u12"
-        a = «1.2.3»
-            This is not a number. If it is text, such as a version or an address, put it in quotes
-            a = ?
-        a = x.«0.1»
-            Two indexes cannot both follow dots. Write them in brackets, as in `[0][1]`
-            a = x[0.1]
-        a = x.*.y.«*»
-            A `.*` cannot follow another. Write `[*]`
-            a = x.*.y.*
-        a = f(x«...», y)
-            `...` must come right before the `)`
-            a = f(x, y)
-        a = x «&» y
-            There is no `&` operator. Logical and is `&&`
-            damaged; a = x
-        a = «$»{x}
-            `$` has a meaning only inside a string. Write the expression without `${` and `}`
-            damaged; a = ?
-        a = 1 «/* open»
-            This comment is not closed: `*/` is missing
-            damaged; a = 1
-        i { a = 1«,» b = 2 }
-            Arguments and blocks are separated by new lines, not by commas
-            i {a = 1; b = 2}
-        i { «j» {} }
-            Start a new line after `{`, unless the whole block is on one line and holds a single argument
-            i {j {}}
-        i { «a» = 1
-            Start a new line after `{`, unless the whole block is on one line and holds a single argument
-            i {a = 1}
-        a = 1 «}»
-            The `}` of a block of several lines must be on a line of its own
-            i {a = 1}
-        i {} «j» {}
-            Expected a new line after the block, found `j`
-            i {}; j {}
-        i «"${x}"» {}
-            A label is plain text: it cannot hold `${` or `%{`
-            i "${x}" {}
-    "#]],
+            a = 1 «b» = 2
+                Expected a new line after the argument, found `b`
+                a = 1; b = 2
+            a = 1«,»
+                Arguments and blocks are separated by new lines, not by commas
+                a = 1
+            a = 1«;»
+                Semicolons are not used. Separate arguments with new lines, and items with commas
+                damaged; a = 1
+            a = [1 «2»]
+                Expected `,` or `]`, found `2`
+                a = [1, 2]
+            a = { «b» { } }
+                An object cannot hold a block. Put `=` before the `{`
+                a = {"b": {}}
+            a«:» 1
+                Expected `=` for an argument or `{` for a block, found `:`
+                damaged
+            «"»a" = 1
+                The name of an argument or a block is written without quotes
+                damaged
+            a = "«\d»"
+                This is not an escape. A literal backslash is written `\\`
+                a = "\\d"
+            a = "«\u»12"
+                `\u` needs four hexadecimal digits that name a character
+                a = "\\u12"
+            a = «1.2.3»
+                This is not a number. If it is text, such as a version or an address, put it in quotes
+                a = ?
+            a = x.«0.1»
+                Two indexes cannot both follow dots. Write them in brackets, as in `[0][1]`
+                a = x[0.1]
+            a = x.*.y.«*»
+                A `.*` cannot follow another. Write `[*]`
+                a = x.*.y.*
+            a = x[«*»
+                Expected `]` after `*`
+                a = x[*]
+            a = f(x«...», y)
+                `...` must come right before the `)`
+                a = f(x, y)
+            a = x «&» y
+                There is no `&` operator. Logical and is `&&`
+                damaged; a = x
+            a = «$»{x}
+                `$` has a meaning only inside a string. Write the expression without `${` and `}`
+                damaged; a = ?
+            a = 1 «/* open»
+                This comment is not closed: `*/` is missing
+                damaged; a = 1
+            i { a = 1«,» b = 2 }
+                Arguments and blocks are separated by new lines, not by commas
+                i {a = 1; b = 2}
+            i { «j» {} }
+                Start a new line after `{`, unless the whole block is on one line and holds a single argument
+                i {j {}}
+            i { «a» = 1
+                Start a new line after `{`, unless the whole block is on one line and holds a single argument
+                i {a = 1}
+            a = 1 «}»
+                The `}` of a block of several lines must be on a line of its own
+                i {a = 1}
+            i {} «j» {}
+                Expected a new line after the block, found `j`
+                i {}; j {}
+            i «"${x}"» {}
+                A label is plain text: it cannot hold `${` or `%{`
+                i "${x}" {}
+        "#]],
     );
 }
 
@@ -337,22 +341,22 @@ fn pasted_characters() {
     check_lines(
         &["a = 'x y'", "a = “x”", "a\u{a0}=\u{a0}1", "a = \u{200b}1", "a = 1 § 2"],
         expect![[r#"
-        a = «'x y'»
-            Single quotes do not make a string. Use double quotes
-            a = ?
-        a = «“x”»
-            Curly quotes do not make a string. Use straight double quotes (")
-            a = ?
-        a« »= 1
-            A no-break space (U+00A0) is not allowed here. Use a plain space
-            a = 1
-        a = «​»1
-            A zero-width space (U+200B) is not allowed here
-            a = 1
-        a = 1 «§» 2
-            The character `§` (U+00A7) is not allowed here
-            damaged; a = 1
-    "#]],
+            a = «'x y'»
+                Single quotes do not make a string. Use double quotes
+                a = ?
+            a = «“x”»
+                Curly quotes do not make a string. Use straight double quotes (")
+                a = ?
+            a«␣»=␣1
+                A no-break space (U+00A0) is not allowed here. Use a plain space
+                a = 1
+            a = «␣»1
+                A zero-width space (U+200B) is not allowed here
+                a = 1
+            a = 1 «§» 2
+                The character `§` (U+00A7) is not allowed here
+                damaged; a = 1
+        "#]],
     );
 }
 
