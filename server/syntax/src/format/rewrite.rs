@@ -122,8 +122,8 @@ impl Rewriter<'_> {
         let is_newline = |cell: &&Cell| cell.kind == Kind::Newline;
         let start = value.start + 2 + inside.iter().take_while(is_newline).count();
         let end = value.end - 2 - inside.iter().rev().take_while(is_newline).count();
-        let kept = &self.cells[start..end];
-        let [first, last] = [&kept[0], &kept[kept.len() - 1]];
+        let kept = self.cells.get(start..end).unwrap_or_default();
+        let (Some(first), Some(last)) = (kept.first(), kept.last()) else { return };
         let needs_parentheses = kept.iter().any(|cell| cell.kind == Kind::Newline)
             && (first.kind, last.kind) != (Kind::OpenParen, Kind::CloseParen);
         let would_break = if needs_parentheses {

@@ -1,5 +1,7 @@
 //! Decides where each bracket's contents end: by balance, and by indentation only as far as balance fails.
 
+use std::cmp::Ordering;
+
 use super::Lexeme;
 use crate::token::starts_item;
 use crate::{Span, TokenKind as Kind};
@@ -55,6 +57,15 @@ struct Header {
     indentation: u32,
 }
 
+struct Line {
+    start: usize,
+    indentation: u32,
+    /// The families of the brackets from earlier lines that it closes.
+    closers: Vec<usize>,
+    leaves_open: bool,
+    header: Option<usize>,
+}
+
 struct Recovery<'a> {
     text: &'a str,
     lexemes: &'a mut [Lexeme],
@@ -76,27 +87,40 @@ impl<'a> Recovery<'a> {
 
     fn run(mut self) {
         let last = self.lexemes.len() - 1;
-        let (mut line, mut indentation) = (0, 0);
+        let mut line = self.line_at(0);
         for index in 0..last {
             let kind = self.lexemes[index].kind;
             if index > 0 && self.lexemes[index - 1].kind == Kind::Newline {
-                line = index;
-                indentation = self.lexemes[index].span.start - self.lexemes[index - 1].span.end;
-                if !self.start_line(index, indentation) {
-                    continue;
-                }
+                line = self.line_at(index);
+                self.end_outer_brackets(&line);
+                line.header = self.take_header(line.indentation);
             }
             if kind.opens() {
-                self.push(index, indentation);
-            } else if kind.closes() {
-                self.close(index);
-            } else if kind == Kind::Newline && self.could_open_brace(line, index) {
-                self.headers.push(Header { newline: index, indentation });
+                self.push(index, line.indentation);
+            } else if kind.closes() && !(kind == Kind::CloseBrace && self.takes_surplus_brace(index, &line)) {
+                // What `}, {` opens belongs as far left as what it closes.
+                line.indentation = line.indentation.min(self.close(index).unwrap_or(u32::MAX));
+            } else if kind == Kind::Newline && self.could_open_brace(line.start, index) {
+                self.headers.push(Header { newline: index, indentation: line.indentation });
             }
         }
         while !self.open.is_empty() {
             self.cut_before(last);
         }
+    }
+
+    fn line_at(&self, start: usize) -> Line {
+        let line_start = start.checked_sub(1).map_or(0, |newline| self.lexemes[newline].span.end);
+        let indentation = self.lexemes[start].span.start - line_start;
+        let (mut closers, mut depth) = (Vec::new(), 0);
+        for lexeme in self.lexemes[start..].iter().take_while(|lexeme| lexeme.kind != Kind::Newline) {
+            match (lexeme.kind.closes(), depth) {
+                (true, 0) => closers.push(family(lexeme.kind)),
+                (true, _) => depth -= 1,
+                (false, _) => depth += u32::from(lexeme.kind.opens()),
+            }
+        }
+        Line { start, indentation, closers, leaves_open: depth > 0, header: None }
     }
 
     fn push(&mut self, index: usize, indentation: u32) {
@@ -117,50 +141,69 @@ impl<'a> Recovery<'a> {
         }
     }
 
-    /// Ends the brackets that this line cannot be in. Returns false if that has dealt with its first token.
-    fn start_line(&mut self, index: usize, indentation: u32) -> bool {
-        let first = self.lexemes[index];
-        let is_item = starts_item(self.text, first.token(), self.lexemes[index + 1].token());
+    /// Ends the brackets that this line cannot be in.
+    fn end_outer_brackets(&mut self, line: &Line) {
+        let closed = self.open.len().checked_sub(line.closers.len()).map_or(&[][..], |first| &self.open[first..]);
+        if closed.first().is_some_and(|outermost| outermost.indentation <= line.indentation)
+            && closed.iter().rev().map(|open| &open.family).eq(&line.closers)
+        {
+            return;
+        }
+        let is_item = matches!(self.lexemes[line.start..], [first, second, ..] if starts_item(self.text, first.token(), second.token()));
         while let Some(&top) = self.open.last() {
-            let has_ended = if first.kind.closes() {
-                top.indentation > indentation
-            } else {
-                is_item && (top.family != BRACE || top.indentation >= indentation)
+            let has_ended = match line.indentation.cmp(&top.indentation) {
+                Ordering::Less => true,
+                Ordering::Equal => line.closers.is_empty() && (is_item || self.open.len() > 1),
+                Ordering::Greater => is_item && top.family != BRACE,
             };
             if !has_ended || self.missing[top.family] <= 0 {
                 break;
             }
-            self.cut_before(index);
+            self.cut_before(line.start);
         }
-        let mut header = None;
-        while let Some(last) = self.headers.pop_if(|header| header.indentation >= indentation) {
-            header = Some(last).filter(|header| header.indentation == indentation);
-        }
-        let top = self.open.last();
-        if first.kind != Kind::CloseBrace || self.missing[BRACE] >= 0 {
-            return true;
-        }
-        // A closing brace too many: either its header lacks the opening one, or it is a stray.
-        if let Some(header) = header.filter(|header| top.is_none_or(|top| top.index < header.newline)) {
-            let lexeme = &mut self.lexemes[header.newline];
-            (lexeme.kind, lexeme.span) = (Kind::OpenBrace, Span::empty(lexeme.span.start));
-            lexeme.end_at(index, true);
-        } else if top.is_none_or(|top| top.indentation >= indentation) {
-            return true;
-        }
-        self.missing[BRACE] += 1;
-        false
     }
 
-    fn close(&mut self, index: usize) {
+    /// The line end of the last header with this indentation, unless a line further left has come since.
+    fn take_header(&mut self, indentation: u32) -> Option<usize> {
+        let mut newline = None;
+        while let Some(last) = self.headers.pop_if(|header| header.indentation >= indentation) {
+            newline = (last.indentation == indentation).then_some(last.newline);
+        }
+        newline
+    }
+
+    /// Whether this `}` is one too many. Then either its header gets the opening brace that it lacks, or it is a stray.
+    fn takes_surplus_brace(&mut self, index: usize, line: &Line) -> bool {
+        if self.missing[BRACE] >= 0 {
+            return false;
+        }
+        let top = self.open.last();
+        let header = line.header.filter(|&newline| index == line.start && top.is_none_or(|top| top.index < newline));
+        let only_closes = line.closers.len() == 1 && !line.leaves_open;
+        let is_too_deep = |top: &Open| top.index < line.start && top.indentation < line.indentation && only_closes;
+        if let Some(newline) = header {
+            let lexeme = &mut self.lexemes[newline];
+            (lexeme.kind, lexeme.span) = (Kind::OpenBrace, Span::empty(lexeme.span.start));
+            lexeme.end_at(index, true);
+        } else if !top.is_some_and(|top| top.family != BRACE || is_too_deep(top)) {
+            return false;
+        }
+        self.missing[BRACE] += 1;
+        true
+    }
+
+    /// Returns the indentation of the bracket that it has closed, if any.
+    fn close(&mut self, index: usize) -> Option<u32> {
         let own = family(self.lexemes[index].kind);
-        while let Some(&top) = self.open.last() {
+        loop {
+            let top = *self.open.last()?;
             if top.family == own {
-                return self.pop(index, true);
+                self.pop(index, true);
+                return Some(top.indentation);
             }
             let has_opener = own == TEMPLATE || top.within[own] > 0;
             if !has_opener || (own != TEMPLATE && own != BRACE && self.missing[top.family] <= 0) {
-                return;
+                return None;
             }
             self.cut_before(index);
         }

@@ -74,6 +74,8 @@ pub(crate) struct Parser<'a> {
     limit: usize,
     /// The end of what has been read.
     offset: u32,
+    /// Where the last unclosed bracket was cut off.
+    cut_at: Option<usize>,
     skips_newlines: bool,
     /// How many brackets are open.
     depth: u32,
@@ -106,7 +108,7 @@ impl<'a> Parser<'a> {
                 (kind, _) => self.lexemes.push(Lexeme::new(kind, span)),
             }
         }
-        (self.at, self.limit, self.offset) = (0, self.lexemes.len(), 0);
+        (self.at, self.limit, self.offset, self.cut_at) = (0, self.lexemes.len(), 0, None);
         self.lexemes.push(Lexeme::new(Kind::End, Span::empty(text.len() as u32)));
         brackets::pair(text, &mut self.lexemes);
     }
@@ -240,6 +242,7 @@ impl<'a> Parser<'a> {
         let closer = if opener.is_closed { self.lexemes[self.at].span } else { Span::empty(self.reach(self.at)) };
         self.at += usize::from(opener.is_closed);
         self.offset = closer.end;
+        self.cut_at = closer.is_empty().then_some(self.at);
         closer
     }
 

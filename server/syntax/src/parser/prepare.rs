@@ -169,7 +169,8 @@ impl Parser<'_> {
         loop {
             match self.peek() {
                 Kind::Dot => follows_splat |= self.dot_step(follows_splat),
-                Kind::OpenBracket => {
+                // After something unclosed, a `[` on the next line is more likely the next item than an index.
+                Kind::OpenBracket if self.cut_at != Some(self.at) => {
                     follows_splat = false;
                     let (is_splat, skips_newlines) = (self.peek_second() == Kind::Star, self.skips_newlines);
                     self.emit_enclosed(["[", "]"], |parser| {

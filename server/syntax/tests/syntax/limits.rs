@@ -64,3 +64,10 @@ fn unclosed_interpolations_in_a_heredoc_stay_in_it() {
     let tree = Tree::parse(&format!("a = <<E\n{}E\nb = 1\n", "${\n".repeat(20_000)));
     assert_eq!(&*tree.pieces()[1].piece.text, "b = 1\n");
 }
+
+#[test]
+fn text_too_deep_to_be_checked_can_be_formatted() {
+    let depth = MAX_DEPTH as usize - 1;
+    let text = format!("{}a = \"${{\n}}\"\n{}", "b {\n".repeat(depth), "}\n".repeat(depth));
+    assert!(invariants::formatting_keeps_meaning(&text));
+}

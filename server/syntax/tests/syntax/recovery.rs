@@ -161,30 +161,42 @@ fn half_typed_literals() {
             "a = f({ b = )",
             "a = [\n    \"x,\n    \"y\",\n  ]",
             r#"a = { b = "x }"#,
+            "a = f(\n    [x,\n    [for v in y : v],\n  )",
+            "a = f(\n    { b = 1,\n    g(x),\n  )",
+            "a = f(x, })",
         ],
         expect![[r#"
-        a = { a = 1, «b» }
-            Expected `=` after `b`
-            a = {"a": 1, "b": ▢}
-        «b»
-            Expected `=` after `b`
-            a = {"b": ▢, "c": 1}
-        a = «{»
-            This `{` is not closed: `}` is missing
-            a = {"b": 1}
-        a = «[»
-            This `[` is not closed: `]` is missing
-            a = [1, ▢]
-        a = f({ b «=» )
-            Expected an expression after `=`
-            a = f({"b": ▢})
-        «"»x,
-            This string is not closed on its line. For several lines, use `\n` or a heredoc
-            a = ["x,", "y"]
-        a = { b = «"»x }
-            This string is not closed on its line. For several lines, use `\n` or a heredoc
-            a = {"b": "x }"}
-    "#]],
+            a = { a = 1, «b» }
+                Expected `=` after `b`
+                a = {"a": 1, "b": ▢}
+            «b»
+                Expected `=` after `b`
+                a = {"b": ▢, "c": 1}
+            a = «{»
+                This `{` is not closed: `}` is missing
+                a = {"b": 1}
+            a = «[»
+                This `[` is not closed: `]` is missing
+                a = [1, ▢]
+            a = f({ b «=» )
+                Expected an expression after `=`
+                a = f({"b": ▢})
+            «"»x,
+                This string is not closed on its line. For several lines, use `\n` or a heredoc
+                a = ["x,", "y"]
+            a = { b = «"»x }
+                This string is not closed on its line. For several lines, use `\n` or a heredoc
+                a = {"b": "x }"}
+            «[»x,
+                This `[` is not closed: `]` is missing
+                a = f([x, ▢], <for v in y : v>)
+            «{» b = 1,
+                This `{` is not closed: `}` is missing
+                a = f({"b": 1}, g(x))
+            a = f(x, «}»)
+                Expected an expression, found `}`
+                a = f(x, ▢)
+        "#]],
     );
 }
 
