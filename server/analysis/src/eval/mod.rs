@@ -1,36 +1,31 @@
-//! The types and values of expressions.
+//! The types and values of expressions, and the faults in them.
+//!
+//! An expression is evaluated in one of two views. `View::Inferred` knows the most and serves the editor's features.
+//! Only when it finds a fault does `View::Validate` run, to tell whether `terraform validate` finds it too.
 
-use tfsense_schema_data::Type;
-use tfsense_syntax::{Attribute, Expr, ExprKind};
+mod arguments;
+mod calls;
+mod certainty;
+mod context;
+mod declarations;
+mod evaluator;
+mod fault;
+mod loops;
+mod operators;
+mod queries;
+mod references;
+mod resources;
+mod steps;
+mod templates;
+mod undeclared;
 
-use crate::module::Declaration;
-use crate::resolve::Site;
-use crate::rules::Report;
-use crate::value::{TypeConstraint, Value};
-
-/// What is remembered for each declaration while no interface changes.
-pub(crate) struct Cache;
-
-impl Cache {
-    pub fn new(_declarations: usize) -> Self {
-        Self
-    }
-}
-
-/// Evaluates an argument whose role is an expression, and reports the faults inside it.
-pub(crate) fn check_argument<'a>(site: &Site<'a>, argument: &'a Attribute, _report: &mut Report) -> Value {
-    value_of(site, argument, &argument.value)
-}
-
-/// The value of `expr`, which is the argument's value or any part of it.
-pub fn value_of<'a>(_site: &Site<'a>, _argument: &'a Attribute, expr: &'a Expr) -> Value {
-    expr.as_str().map_or_else(Value::default, |text| Value::string(text.clone()))
-}
-
-pub fn variable_type(variable: Declaration<'_>) -> Type {
-    variable.argument("type").map_or(Type::Dynamic, |(_, argument)| TypeConstraint::read(&argument.value).ty)
-}
-
-pub fn is_flag_set(declaration: Declaration<'_>, name: &str) -> bool {
-    declaration.argument(name).is_some_and(|(_, argument)| argument.value.kind == ExprKind::Bool(true))
-}
+pub(crate) use arguments::{check_argument, check_constant};
+pub use certainty::{block_count, is_validated, is_wholly_known};
+pub(crate) use context::SiteCache;
+pub(crate) use declarations::Cache;
+pub use declarations::{is_flag_set, variable_type};
+use evaluator::Evaluator;
+use fault::{Fault, FaultKind, Reach};
+pub use queries::{
+    declared_value, function, loop_variables, validated_value, value_before_step, value_of, variable_default,
+};

@@ -55,6 +55,7 @@ pub struct Frame<'a> {
     pub owner: Option<Owner<'a>>,
     /// What `block` declares. A duplicate or an override has the first declaration here.
     pub declaration: Option<Declaration<'a>>,
+    pub(crate) evaluation: crate::eval::SiteCache,
 }
 
 impl<'a> Deref for Site<'a> {
@@ -76,6 +77,7 @@ impl<'a> Site<'a> {
             members: Members::unknown(),
             owner: None,
             declaration: None,
+            evaluation: Default::default(),
         };
         if let Some(body) = place.source().kind.schema() {
             frame.take_members(body);
@@ -95,6 +97,7 @@ impl<'a> Site<'a> {
             members: Members::unknown(),
             owner: self.owner,
             declaration: None,
+            evaluation: Default::default(),
         };
         match frame.schema {
             Some(schema) if self.members.is_language_block(name) => self.enter_language_block(&mut frame, schema),

@@ -1,0 +1,92 @@
+//! Which parts of a configuration `terraform validate` evaluates.
+
+use rustc_hash::FxHashMap;
+use tfsense_schema_data::{AttributeRole, BlockRole};
+use tfsense_syntax::Attribute;
+
+use super::context::for_each_value;
+use super::{Evaluator, Reach};
+use crate::FileKind;
+use crate::resolve::Site;
+use crate::value::View;
+
+/// How many blocks a `dynamic` block makes, if validation knows.
+pub fn block_count(dynamic: &Site<'_>) -> Option<usize> {
+    let collection = for_each_value(dynamic, View::Validate);
+    collection.length().filter(|_| collection.is_known())
+}
+
+/// Whether validation evaluates the arguments of this body.
+pub fn is_validated(site: &Site<'_>) -> bool {
+    body_limit(site, false) == Some(Reach::Always)
+}
+
+/// Whether validation knows every value in this body and below it. A provider checks a nested block only then.
+pub fn is_wholly_known(site: &Site<'_>) -> bool {
+    *site.evaluation.is_wholly_known.get_or_init(|| {
+        if site.role() == BlockRole::Dynamic {
+            return block_count(site).is_some_and(|count| count == 0 || site.children().all(|it| is_wholly_known(&it)));
+        }
+        site.body.attributes().all(|argument| Evaluator::new(site, argument, View::Validate).whole().is_constant())
+            && site.children().all(|child| is_wholly_known(&child))
+    })
+}
+
+/// The least sure faults of an argument that still fail validation. `None` if it never looks at the argument.
+pub(super) fn limit(site: &Site<'_>, argument: &Attribute, role: AttributeRole) -> Option<Reach> {
+    let top = site.top_level();
+    match (role, top.map(Site::role)) {
+        (AttributeRole::Constant | AttributeRole::VariableDefault | AttributeRole::TypeConstraint, _) => {
+            Some(Reach::Always)
+        }
+        // A failing assertion never stops a run, and neither does one that cannot be evaluated.
+        (AttributeRole::Condition, Some(BlockRole::Check)) => Some(Reach::Static),
+        (_, Some(BlockRole::Import)) if argument.name.text != "for_each" => {
+            let is_made =
+                |import: &Site<'_>| import.body.attribute("for_each").is_none() || block_count(import) > Some(0);
+            top.is_some_and(is_made).then_some(Reach::Always)
+        }
+        _ if site.role() == BlockRole::Dynamic => body_limit(site.parent.as_ref()?, true),
+        _ => body_limit(site, false),
+    }
+}
+
+/// `is_expansion` asks about the `for_each` of a `dynamic` block in the body, which is evaluated before the rest.
+fn body_limit(site: &Site<'_>, is_expansion: bool) -> Option<Reach> {
+    let is_settings =
+        site.top_level().is_some_and(|top| matches!(top.role(), BlockRole::Settings | BlockRole::Removed));
+    if matches!(site.file_kind(), FileKind::Test | FileKind::Mock) || !site.is_decoded() || is_settings {
+        return None;
+    }
+    let mut limit = Reach::Always;
+    for (inner, outer) in site.ancestors().zip(site.ancestors().skip(1)) {
+        let is_dynamic = inner.role() == BlockRole::Dynamic;
+        match is_dynamic.then(|| block_count(inner)) {
+            Some(None | Some(0)) if !is_expansion => return None,
+            Some(Some(0)) => limit = Reach::Static,
+            _ if inner.role() == BlockRole::WithSelf && is_idle_connection(inner, outer) => return None,
+            _ if follows_unknown_blocks(inner, outer) => limit = Reach::Static,
+            _ => {}
+        }
+    }
+    Some(limit)
+}
+
+fn is_idle_connection(block: &Site<'_>, resource: &Site<'_>) -> bool {
+    let has_provisioner = || resource.body.block("provisioner").is_some();
+    block.member_name() == Some("connection") && resource.role() != BlockRole::Provisioner && !has_provisioner()
+}
+
+/// Once some blocks of a kind are unknown, the whole list is, and the later ones are not decoded.
+fn follows_unknown_blocks(block: &Site<'_>, parent: &Site<'_>) -> bool {
+    let first_unknown = parent.evaluation.first_unknown.get_or_init(|| {
+        let mut first = FxHashMap::default();
+        for dynamic in parent.children().filter(|it| it.role() == BlockRole::Dynamic && block_count(it).is_none()) {
+            if let Some(name) = dynamic.member_name() {
+                first.entry(name.into()).or_insert(dynamic.body.span.start);
+            }
+        }
+        first
+    });
+    block.member_name().and_then(|name| first_unknown.get(name)).is_some_and(|start| *start < block.body.span.start)
+}

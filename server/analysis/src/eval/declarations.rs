@@ -1,0 +1,139 @@
+//! The values of variables, locals and outputs, each worked out once.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+use tfsense_schema_data::Type;
+use tfsense_syntax::{ExprKind, parse_expression};
+
+use super::Evaluator;
+use crate::Module;
+use crate::module::{AddressKind, Declaration};
+use crate::resolve::references::{Target, for_each_mention};
+use crate::value::{TypeConstraint, Value, View, convert};
+
+/// What is remembered for each declaration while no interface changes.
+pub(crate) struct Cache {
+    /// By declaration and view. `None` is a local that is on a cycle, or depends on one.
+    values: Box<[[OnceLock<Option<Value>>; 2]]>,
+    outputs: [OnceLock<Value>; 2],
+}
+
+impl Cache {
+    pub fn new(declarations: usize) -> Self {
+        Self { values: (0..declarations).map(|_| Default::default()).collect(), outputs: Default::default() }
+    }
+}
+
+fn slot(declaration: Declaration<'_>, view: View) -> &OnceLock<Option<Value>> {
+    &declaration.module.evaluation().values[declaration.id.0][view as usize]
+}
+
+pub fn is_flag_set(declaration: Declaration<'_>, name: &str) -> bool {
+    declaration.argument(name).is_some_and(|(_, argument)| match &argument.value.kind {
+        ExprKind::String(text) => text == "true",
+        kind => *kind == ExprKind::Bool(true),
+    })
+}
+
+/// What the `type` of a variable or an output says.
+pub(super) fn declared_type(declaration: Declaration<'_>) -> Type {
+    let Some((definition, argument)) = declaration.argument("type") else { return Type::Dynamic };
+    match argument.value.as_str().filter(|_| definition.place.source().is_json) {
+        Some(text) => TypeConstraint::read(&parse_expression(text)).ty,
+        // Recovery may have lost a part of the type.
+        None if !definition.place.piece.errors.is_empty() => Type::Dynamic,
+        None => TypeConstraint::read(&argument.value).ty,
+    }
+}
+
+pub fn variable_type(variable: Declaration<'_>) -> Type {
+    variable_value(variable).ty
+}
+
+/// Unknown even with a default, which any caller can replace.
+pub(super) fn variable_value(variable: Declaration<'_>) -> Value {
+    let read = || Some(Value::unknown(declared_type(variable)).marked(is_flag_set(variable, "sensitive")));
+    slot(variable, View::Validate).get_or_init(read).clone().unwrap_or_default()
+}
+
+pub(super) fn local_value(local: Declaration<'_>, view: View) -> Value {
+    if slot(local, view).get().is_none() {
+        evaluate_bottom_up(local, view);
+    }
+    slot(local, view).get().cloned().flatten().unwrap_or_default()
+}
+
+/// Evaluates each local after those that it mentions, on a stack of its own so that a chain can be of any length.
+fn evaluate_bottom_up(first: Declaration<'_>, view: View) {
+    struct Pending<'a> {
+        local: Declaration<'a>,
+        needs: Vec<Declaration<'a>>,
+        is_circular: bool,
+    }
+    let pending = |local| Pending { local, needs: mentioned_locals(local), is_circular: false };
+    let mut stack = vec![pending(first)];
+    let mut entered = FxHashSet::from_iter([first.id]);
+    while let Some(top) = stack.last_mut() {
+        let Some(&needed) = top.needs.last() else {
+            let value = (!top.is_circular).then(|| own_value(top.local, view));
+            slot(top.local, view).get_or_init(|| value);
+            stack.pop();
+            continue;
+        };
+        match slot(needed, view).get() {
+            None if entered.insert(needed.id) => stack.push(pending(needed)),
+            known => {
+                top.is_circular |= known.is_none_or(Option::is_none);
+                top.needs.pop();
+            }
+        }
+    }
+}
+
+fn mentioned_locals(local: Declaration<'_>) -> Vec<Declaration<'_>> {
+    let mut locals = Vec::new();
+    if let Some((definition, argument)) = local.value() {
+        for_each_mention(&definition.site(), argument, &mut |mention| match mention.target {
+            Target::Address(address) if address.kind == AddressKind::Local => {
+                locals.extend(local.module.declaration(&address));
+            }
+            _ => {}
+        });
+    }
+    locals
+}
+
+fn own_value(declaration: Declaration<'_>, view: View) -> Value {
+    // What recovery made of broken text is no ground for faults elsewhere.
+    let written = declaration.value().filter(|(definition, argument)| {
+        !definition.place.piece.errors.iter().any(|error| argument.span.touches(error.span.start))
+    });
+    let value = written.map(|(definition, argument)| Evaluator::new(&definition.site(), argument, view).whole());
+    value.unwrap_or_default().bounded()
+}
+
+pub(super) fn output_value(output: Declaration<'_>, view: View) -> Value {
+    let evaluate = || {
+        let ty = declared_type(output);
+        // Validation sees no further into a called module than its outputs' declared types.
+        if view == View::Validate || output.twin().is_some() {
+            return Some(Value::unknown(ty));
+        }
+        let value = convert(&own_value(output, view), &ty).unwrap_or(Value::unknown(ty));
+        Some(value.marked(is_flag_set(output, "sensitive")))
+    };
+    slot(output, view).get_or_init(evaluate).clone().unwrap_or_default()
+}
+
+/// A module as its caller sees it.
+pub(super) fn outputs(module: &Module, view: View) -> &Value {
+    module.evaluation().outputs[view as usize].get_or_init(|| {
+        if !module.knows_all_declarations() || !module.files().iter().any(|file| file.kind.is_config()) {
+            return Value::DYNAMIC;
+        }
+        let outputs = module.declarations_of(AddressKind::Output);
+        let object = Value::object(outputs.map(|it| (it.address().name.clone(), output_value(it, view))).collect());
+        if view == View::Inferred { object } else { Value::unknown(object.ty) }
+    })
+}
