@@ -1,18 +1,21 @@
 //! When a type or a member came, was deprecated, and went.
 
+use std::sync::Arc;
+
 use semver::Version;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    Absent,
-    Present,
-    Deprecated,
-}
+use crate::Presence;
 
-impl State {
-    pub(crate) fn of(deprecation: Option<&str>) -> Self {
-        if deprecation.is_some() { Self::Deprecated } else { Self::Present }
-    }
+/// As much of a type or member as a finding can rest on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Shape {
+    pub deprecated: bool,
+    pub presence: Presence,
+    pub is_block: bool,
+    pub min_items: u32,
+    pub max_items: Option<u32>,
+    /// Equal for equal types and constraints.
+    pub values: u64,
 }
 
 /// A difference between two neighbouring known releases.
@@ -32,12 +35,12 @@ impl Change {
     }
 }
 
-/// The state of one type or member in each known release, oldest first.
+/// One type or member in each known release, oldest first. `None` where it is absent.
 #[derive(Clone, Debug)]
-pub struct History(pub(crate) Vec<(&'static Version, State)>);
+pub struct History(pub(crate) Arc<[(&'static Version, Option<Shape>)]>);
 
 impl History {
-    pub fn states(&self) -> &[(&'static Version, State)] {
+    pub fn shapes(&self) -> &[(&'static Version, Option<Shape>)] {
         &self.0
     }
 
@@ -63,22 +66,24 @@ impl History {
 
     /// When the deprecation began, unless it was taken back.
     pub fn deprecated(&self) -> Option<Change> {
-        let last = self.0.iter().rfind(|(_, state)| *state != State::Absent)?;
-        let began = |old, new| old == State::Present && new == State::Deprecated;
-        self.changes(began).next_back().filter(|_| last.1 == State::Deprecated)
+        let last = self.0.iter().rev().find_map(|(_, shape)| *shape)?;
+        let began = |old: Option<Shape>, new: Option<Shape>| {
+            old.zip(new).is_some_and(|(old, new)| !old.deprecated && new.deprecated)
+        };
+        self.changes(began).next_back().filter(|_| last.deprecated)
     }
 
-    fn changes(&self, is_change: fn(State, State) -> bool) -> impl DoubleEndedIterator<Item = Change> {
+    fn changes(&self, is_change: fn(Option<Shape>, Option<Shape>) -> bool) -> impl DoubleEndedIterator<Item = Change> {
         let changes = self.0.windows(2).filter(move |pair| is_change(pair[0].1, pair[1].1));
         changes.map(|pair| Change { before: pair[0].0, version: pair[1].0 })
     }
 }
 
-fn is_added(old: State, new: State) -> bool {
-    old == State::Absent && new != State::Absent
+fn is_added(old: Option<Shape>, new: Option<Shape>) -> bool {
+    old.is_none() && new.is_some()
 }
 
-fn is_removed(old: State, new: State) -> bool {
+fn is_removed(old: Option<Shape>, new: Option<Shape>) -> bool {
     is_added(new, old)
 }
 

@@ -23,7 +23,7 @@ pub use address::ProviderAddress;
 pub use catalog::Catalog;
 pub use constraint::*;
 pub use function::*;
-pub use history::{Change, History, State};
+pub use history::{Change, History, Shape};
 pub use json::JsonReader;
 pub use links::Page;
 pub use model::*;

@@ -5,10 +5,14 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use semver::Version;
+use smol_str::SmolStr;
 
 use crate::history::minor;
 use crate::pack::{Section, Stored};
 use crate::{Catalog, Fit, History, Origin, ProviderAddress, Schema, TypeKind};
+
+/// A file often repeats one mistake, but every half-typed name would be kept too.
+const HISTORIES_KEPT: usize = 64;
 
 pub struct Provider {
     address: ProviderAddress,
@@ -16,6 +20,7 @@ pub struct Provider {
     releases: Vec<&'static Stored>,
     versions: Vec<Version>,
     schemas: Mutex<FxHashMap<Version, &'static Schema>>,
+    histories: Mutex<FxHashMap<(Section, Vec<SmolStr>), History>>,
 }
 
 impl Provider {
@@ -24,8 +29,15 @@ impl Provider {
         releases.sort_by_key(|it| &it.version);
         releases.dedup_by_key(|it| &it.version);
         let versions: Vec<_> = releases.iter().map(|it| it.version.clone()).collect();
-        (!versions.is_empty())
-            .then(|| &*Box::leak(Box::new(Self { address, releases, versions, schemas: Mutex::default() })))
+        (!versions.is_empty()).then(|| {
+            &*Box::leak(Box::new(Self {
+                address,
+                releases,
+                versions,
+                schemas: Mutex::default(),
+                histories: Mutex::default(),
+            }))
+        })
     }
 
     pub(crate) fn releases(&self) -> &[&'static Stored] {
@@ -83,13 +95,26 @@ impl Provider {
 
     /// The history of a type, or of the member that `path` leads to in it.
     pub fn history(&self, kind: TypeKind, type_name: &str, path: &[&str]) -> History {
-        let told = self.releases.iter().filter(|it| kind != TypeKind::Ephemeral || it.lists_ephemeral);
-        history(&told.copied().collect::<Vec<_>>(), Section::Type(kind), type_name, path)
+        self.history_in(Section::Type(kind), type_name, path)
     }
 
     /// The history of a member of the `provider` block.
     pub fn config_history(&self, path: &[&str]) -> History {
-        history(&self.releases, Section::Config, "", path)
+        self.history_in(Section::Config, "", path)
+    }
+
+    fn history_in(&self, section: Section, name: &str, path: &[&str]) -> History {
+        let mut histories = self.histories.lock().unwrap_or_else(PoisonError::into_inner);
+        if histories.len() >= HISTORIES_KEPT {
+            histories.clear();
+        }
+        let key = (section, std::iter::once(&name).chain(path).map(SmolStr::new).collect());
+        let read = || {
+            let told = |it: &&Stored| section != Section::Type(TypeKind::Ephemeral) || it.lists_ephemeral;
+            let releases: Vec<_> = self.releases.iter().copied().filter(told).collect();
+            History(releases.iter().map(|it| &it.version).zip(Stored::shapes(&releases, section, name, path)).collect())
+        };
+        histories.entry(key).or_insert_with(read).clone()
     }
 
     /// google-beta, for google.
@@ -97,10 +122,6 @@ impl Provider {
         let beta = self.address.is_hashicorp("google").then(|| ProviderAddress::hashicorp("google-beta"))?;
         Catalog::embedded().provider(&beta)
     }
-}
-
-fn history(releases: &[&'static Stored], section: Section, name: &str, path: &[&str]) -> History {
-    History(releases.iter().map(|it| &it.version).zip(Stored::states(releases, section, name, path)).collect())
 }
 
 impl fmt::Debug for Provider {

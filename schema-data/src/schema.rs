@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 
 use crate::links::page_url;
 use crate::pack::{Section, Stored};
-use crate::{Block, Body, Extension, Function, Provider, State, TypeKind, TypeSummary, merge};
+use crate::{Block, Body, Extension, Function, Page, Provider, TypeKind, TypeSummary, merge};
 
 /// How well the known releases cover a version.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,23 +104,25 @@ impl Schema {
 
     /// Whether google-beta has, at this version, a type or member that this schema of google lacks.
     pub fn only_in_beta(&self, kind: TypeKind, type_name: &str, path: &[&str]) -> bool {
-        let has = |sources: &[&Stored], all: bool| {
-            let states = Stored::states(sources, Section::Type(kind), type_name, path);
-            let mut present = states.into_iter().map(|it| it != State::Absent);
-            if all { present.all(|it| it) } else { present.any(|it| it) }
+        let has = |schema: &Self, source: &Stored| {
+            let history = schema.provider.history(kind, type_name, path);
+            history.shapes().iter().any(|(version, shape)| **version == source.version && shape.is_some())
         };
-        let Some(beta) = self.provider.beta() else { return false };
-        let beta = beta.at(&self.version);
+        let Some(beta) = self.provider.beta().map(|it| it.at(&self.version)) else { return false };
         // In a gap only google-beta's own two neighbours count, and they must agree.
-        !has(&self.sources, false) && has(&beta.sources[..beta.sources.len().min(2)], true)
+        !self.sources.iter().any(|it| has(self, it)) && beta.sources.iter().take(2).all(|it| has(beta, it))
+    }
+
+    /// Where the type is documented.
+    pub fn page(&self, kind: TypeKind, type_name: &str) -> Option<&'static Page> {
+        self.sources.iter().find_map(|it| Some(&it.entry(Section::Type(kind), type_name)?.page))
     }
 
     /// The type's page, or the provider's front page if it has none. `None` for a type that does not exist, and for a
     /// provider outside the public registry.
     pub fn doc_url(&self, kind: TypeKind, type_name: &str, member: Option<&str>) -> Option<String> {
         let index = self.index_url()?;
-        let entry = self.sources.iter().find_map(|it| it.entry(Section::Type(kind), type_name))?;
-        Some(match entry.page.name(type_name) {
+        Some(match self.page(kind, type_name)?.name(type_name) {
             Some(page) => page_url(&index, kind.doc_category(), page, member),
             None => index,
         })

@@ -32,7 +32,7 @@ fn the_pack_has_exactly_the_listed_releases() {
         .providers()
         .flat_map(|it| it.versions().iter().map(|version| format!("{} {version}", it.address().name)));
     assert_eq!(packed.collect::<Vec<_>>(), listed);
-    assert_eq!(Pack::verify(include_bytes!("../providers.pack")), Ok(()));
+    assert_eq!(Pack::verify(include_bytes!("../providers.pack")).unwrap().len(), catalog.addresses().count());
     assert!(Catalog::embedded_size() < 4_000_000);
 }
 

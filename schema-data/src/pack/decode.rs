@@ -1,14 +1,14 @@
 //! The nodes of one frame -> the model.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::{AttributeNode, BlockNode, BodyNode, ConstraintsNode, FieldNode, Frame, NodeId, Row, TypeNode};
-use crate::history::State;
-use crate::{Attribute, Block, Body, Extension, Field, Type};
+use crate::{Attribute, Block, Body, Extension, Field, Presence, Shape, Type};
 
 pub(super) struct Decoder<'a> {
     frame: Frame<'a>,
@@ -120,38 +120,57 @@ impl<'a> Decoder<'a> {
     }
 
     /// Follows a path from a block without decoding anything beside the way. `None` if there is no such member.
-    pub(super) fn state(&self, block: NodeId, path: &[&str]) -> Option<State> {
+    pub(super) fn shape(&self, block: NodeId, path: &[&str]) -> Option<Shape> {
         let node: BlockNode<'_> = self.node(block)?;
         match path.split_first() {
-            None => Some(State::of(node.deprecated)),
-            Some((name, rest)) => self.state_in_body(node.body, name, rest),
+            Some((name, rest)) => self.shape_in_body(node.body, name, rest),
+            None => Some(Shape {
+                deprecated: node.deprecated.is_some(),
+                presence: if node.min_items > 0 { Presence::Required } else { Presence::Optional },
+                is_block: true,
+                min_items: node.min_items,
+                max_items: node.max_items,
+                values: self.fingerprint(None, node.constraints)?,
+            }),
         }
     }
 
-    fn state_in_body(&self, body: NodeId, name: &str, rest: &[&str]) -> Option<State> {
+    fn shape_in_body(&self, body: NodeId, name: &str, rest: &[&str]) -> Option<Shape> {
         let body: BodyNode = self.node(body)?;
-        let Some(attribute) = self.named(&body.attributes, name) else {
-            return self.state(self.named(&body.blocks, name)?, rest);
-        };
-        let attribute: AttributeNode<'_> = self.node(attribute)?;
-        match (rest.split_first(), attribute.nested) {
-            (None, _) => Some(State::of(attribute.deprecated)),
-            (Some((name, rest)), Some(nested)) => self.state_in_body(nested, name, rest),
-            (Some(_), None) => self.state_in_type(attribute.ty, rest),
+        let block = self.named(&body.blocks, name);
+        let Some(attribute) = self.named(&body.attributes, name) else { return self.shape(block?, rest) };
+        let node: AttributeNode<'_> = self.node(attribute)?;
+        match (rest.split_first(), node.nested) {
+            (Some((name, rest)), Some(nested)) => self.shape_in_body(nested, name, rest),
+            (Some(_), None) => self.shape_in_type(node.ty, rest),
+            (None, _) => Some(Shape {
+                deprecated: node.deprecated.is_some(),
+                presence: node.presence,
+                is_block: block.is_some(),
+                values: self.fingerprint(Some(node.ty), node.constraints)?,
+                ..Shape::default()
+            }),
         }
     }
 
-    fn state_in_type(&self, ty: NodeId, path: &[&str]) -> Option<State> {
-        let Some((name, rest)) = path.split_first() else { return Some(State::Present) };
+    fn shape_in_type(&self, ty: NodeId, path: &[&str]) -> Option<Shape> {
+        let Some((name, rest)) = path.split_first() else {
+            return Some(Shape { values: ty.into(), ..Shape::default() });
+        };
         match self.node(ty)? {
             TypeNode::List(element) | TypeNode::Set(element) | TypeNode::Map(element) => {
-                self.state_in_type(element, path)
+                self.shape_in_type(element, path)
             }
             TypeNode::Object(fields) => {
-                self.state_in_type(self.node::<FieldNode<'_>>(self.named(&fields, name)?)?.ty, rest)
+                self.shape_in_type(self.node::<FieldNode<'_>>(self.named(&fields, name)?)?.ty, rest)
             }
             _ => None,
         }
+    }
+
+    fn fingerprint(&self, ty: Option<NodeId>, constraints: NodeId) -> Option<u64> {
+        let kinds: Vec<_> = self.node::<ConstraintsNode>(constraints)?.into_iter().map(|it| it.kind).collect();
+        Some(FxBuildHasher.hash_one((ty, kinds)))
     }
 
     /// The node of every kind of member starts with its name.

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use semver::Version;
 use serde::Deserialize;
 use zstd::bulk::Decompressor;
 
 use super::decode::Decoder;
 use super::{Extent, FORMAT, FamilyRecord, Header, Index, Listing, MAGIC, ReleaseRecord, RootNode, Section};
-use crate::history::State;
-use crate::{Block, Function, Origin, Page, ProviderAddress, TypeKind, TypeSummary};
+use crate::{Block, Function, Origin, Page, ProviderAddress, Shape, TypeKind, TypeSummary};
 
 /// Far above any provider's largest type, so that a wrong length cannot ask for all memory.
 const FRAME_LIMIT: usize = 256 << 20;
@@ -47,9 +47,11 @@ impl Pack {
         Self::open(bytes.leak())
     }
 
-    pub fn verify(bytes: &[u8]) -> Result<(), PackError> {
+    /// Checks the bytes, and tells which providers they hold.
+    pub fn verify(bytes: &[u8]) -> Result<Vec<ProviderAddress>, PackError> {
         let (checksum, rest) = split_header(bytes)?;
-        if crc32fast::hash(rest) == checksum { Ok(()) } else { Err(PackError::Damaged) }
+        let index = postcard::from_bytes::<Index>(rest).ok().filter(|_| crc32fast::hash(rest) == checksum);
+        Ok(index.ok_or(PackError::Damaged)?.providers.into_iter().map(|it| it.address).collect())
     }
 
     /// Reads the index and touches nothing else.
@@ -179,17 +181,17 @@ impl Stored {
         frame.and_then(|it| self.family.pack.with_frame(it, decode)).unwrap_or_default()
     }
 
-    /// The state of one member in each of the releases, from one decompression for each run of them in a family.
-    pub(crate) fn states(releases: &[&Self], section: Section, name: &str, path: &[&str]) -> Vec<State> {
-        let same_family = |a: &&Self, b: &&Self| std::ptr::eq(a.family.pack, b.family.pack);
-        let states = releases.chunk_by(same_family).flat_map(|run| {
-            let states = run[0].family.with_frame(section, name, |decoder| {
+    /// One member in each of the releases, from one decompression for each run of them in a pack.
+    pub(crate) fn shapes(releases: &[&Self], section: Section, name: &str, path: &[&str]) -> Vec<Option<Shape>> {
+        let shapes = releases.chunk_by(|a, b| std::ptr::eq(a.family.pack, b.family.pack)).flat_map(|run| {
+            let shapes = run[0].family.with_frame(section, name, |decoder| {
                 let row = decoder.rows().first()?;
-                let state = |it: &Self| decoder.state(decoder.node::<RootNode>(row.at(it.slot)?)?.block, path);
-                Some(run.iter().map(|it| state(it).unwrap_or(State::Absent)).collect())
+                let shape = |root| decoder.shape(decoder.node::<RootNode>(root)?.block, path);
+                let roots = run.iter().map(|it| row.at(it.slot)).dedup_with_count();
+                Some(roots.flat_map(|(count, root)| std::iter::repeat_n(root.and_then(shape), count)).collect())
             });
-            states.unwrap_or_else(|| vec![State::Absent; run.len()])
+            shapes.unwrap_or_else(|| vec![None; run.len()])
         });
-        states.collect()
+        shapes.collect()
     }
 }

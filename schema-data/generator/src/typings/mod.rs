@@ -16,7 +16,7 @@ pub use self::fill::fill;
 use self::source::{Declarations, Member, Property, between};
 
 /// Raise it when the conversion changes, so that cached results are made again.
-pub const REVISION: u32 = 4;
+pub const REVISION: u32 = 5;
 
 /// `sources` has the TypeScript of each file below the package's `lib/`.
 pub fn convert(provider: &str, sources: &BTreeMap<String, String>) -> Result<String> {

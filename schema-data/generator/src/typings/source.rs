@@ -47,7 +47,7 @@ impl<'a> Declarations<'a> {
     pub fn read(&mut self, source: &'a str) {
         // Each item after the first starts with the keyword of a declaration.
         for item in source.split("\nexport ").skip(1) {
-            let (header, body) = item.split_once('\n').unwrap_or((item, ""));
+            let (header, body) = item.split_at(item.find('\n').unwrap_or(item.len()));
             match header.split(' ').collect::<Vec<_>>()[..] {
                 ["interface", name, ..] => _ = self.interfaces.insert(name, properties(body)),
                 ["class", name, "extends", base, ..] => {
@@ -85,7 +85,7 @@ fn properties(body: &str) -> Vec<Property<'_>> {
             ty,
         })
     };
-    body.split("  /**\n").skip(1).filter_map(property).collect()
+    body.split("\n  /**\n").skip(1).filter_map(property).collect()
 }
 
 impl Property<'_> {

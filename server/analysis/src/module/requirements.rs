@@ -58,7 +58,7 @@ pub(super) fn constraint_in(expr: &Expr) -> VersionConstraint {
     expr.as_str().and_then(|text| VersionConstraint::parse(text)).unwrap_or_default()
 }
 
-pub(super) fn locked_version(lock: &SourceFile, address: &ProviderAddress) -> Option<Version> {
+pub fn locked_version(lock: &SourceFile, address: &ProviderAddress) -> Option<Version> {
     lock.tree.pieces().iter().flat_map(|placed| placed.piece.body.blocks()).find_map(|block| {
         (ProviderAddress::parse(&block.label(0)?.text)? == *address).then_some(())?;
         block.body.attribute("version")?.value.as_str()?.parse().ok()
