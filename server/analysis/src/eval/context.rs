@@ -59,7 +59,8 @@ impl Evaluator<'_> {
     pub(super) fn each(&mut self, root: &Name, steps: &[Step]) -> Value {
         let site = self.site.clone();
         let has_for_each = matches!(site.repetition(), Repetition::ForEach(_));
-        let value = match site.repeatable().filter(|_| self.can_repeat(root, "for_each", has_for_each)) {
+        let has_value = self.can_repeat(root, "for_each", has_for_each);
+let value = match site.repeatable().filter(|_| has_value) {
             Some(repeated) => element(repeated, self.view),
             None => Value::object(vec![("key".into(), Value::DYNAMIC), ("value".into(), Value::DYNAMIC)]),
         };

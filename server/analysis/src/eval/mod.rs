@@ -17,6 +17,8 @@ mod references;
 mod resources;
 mod steps;
 mod templates;
+#[cfg(test)]
+mod tests;
 mod undeclared;
 
 pub(crate) use arguments::{check_argument, check_constant};

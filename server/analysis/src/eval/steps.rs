@@ -51,7 +51,7 @@ impl Evaluator<'_> {
         }
         let found = if value.is_null() { "null".to_owned() } else { describe_type(&value.ty) };
         let fault =
-            self.fault(FaultKind::UnknownAttribute, name.span, format!("This is {found}, which has no `{text}`."));
+            self.fault(FaultKind::UnknownAttribute, name.span, format!("This is {found}, which has no attribute `{text}`."));
         if has_items(&value.ty) && value.any_element().ty.field(text).is_some() {
             if is_sequence(&value.ty) {
                 fault.message.push_str(&format!(" Write `[0].{text}` for one element, or `[*].{text}` for all."));
@@ -121,8 +121,7 @@ impl Evaluator<'_> {
     }
 
     fn splat(&mut self, source: &Value, span: Span, each: &[Step]) -> Value {
-        let follow_unseen =
-            |this: &mut Self, element: Value, reach| this.reached(reach, |it| it.follow(element, each));
+        let follow_unseen = |this: &mut Self, element: Value, reach| this.reached(reach, |it| it.follow(element, each));
         let result = match (&source.ty, source.items()) {
             (ty, _) if source.is_null() && has_items(ty) => {
                 return self.invalid_index(span, "This list is null, so `[*]` has nothing to go over.".into());
