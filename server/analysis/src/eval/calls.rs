@@ -144,7 +144,7 @@ impl Evaluator<'_> {
             return Some(Value::unknown(function.returns.clone()).marked(values.iter().any(Value::holds_sensitive)));
         }
         self.check_form(&function.name, call);
-        self.spend(values.iter().filter_map(Value::length).sum::<usize>() / 8);
+
         let refusal = match functions::call(function, &values, self.view) {
             Ok(result) => return Some(result),
             Err(refusal) => refusal,
@@ -232,6 +232,9 @@ impl Evaluator<'_> {
         let constraint = TypeConstraint::read(type_expr);
         for fault in constraint.faults {
             self.fault(FaultKind::InvalidArgument, fault.span, fault.message);
+        }
+        if !self.infers() && !value.is_known() {
+            return Value::unknown(constraint.ty).marked(value.sensitive);
         }
         let subject = || "`value` of `convert`".to_owned();
         match self.convert_or_fault(&value, &constraint.ty, expr, FaultKind::InvalidArgument, subject) {

@@ -7,21 +7,28 @@ use smol_str::SmolStr;
 use tfsense_schema_data::{BlockRole, Type};
 use tfsense_syntax::{Name, Step};
 
+use super::declarations::Instances;
 use super::loops::elements;
 use super::references::is_unfinished;
 use super::{Evaluator, FaultKind, Reach};
-use crate::resolve::{Repetition, Site};
+use crate::resolve::Site;
 use crate::value::{Value, View};
 use crate::wording::listed;
 
 /// What is worked out once for a body and all below it.
 #[derive(Default)]
 pub struct SiteCache {
+    instances: OnceCell<Instances>,
     for_each: [OnceCell<Value>; 2],
     element: [OnceCell<Value>; 2],
     /// For each kind of block, where the first `dynamic` one over an unknown collection starts.
     pub(super) first_unknown: OnceCell<FxHashMap<SmolStr, u32>>,
     pub(super) is_wholly_known: OnceCell<bool>,
+}
+
+/// Those of the enclosing block, which `each` and `count` speak of.
+pub(super) fn instances_around(site: &Site<'_>) -> Instances {
+    site.repeatable().map_or(Instances::Single, |it| *it.evaluation.instances.get_or_init(|| it.repetition().into()))
 }
 
 /// The value of the block's own `for_each`.
@@ -58,9 +65,9 @@ impl Evaluator<'_> {
 
     pub(super) fn each(&mut self, root: &Name, steps: &[Step]) -> Value {
         let site = self.site.clone();
-        let has_for_each = matches!(site.repetition(), Repetition::ForEach(_));
+        let has_for_each = instances_around(&site) == Instances::ForEach;
         let has_value = self.can_repeat(root, "for_each", has_for_each);
-let value = match site.repeatable().filter(|_| has_value) {
+        let value = match site.repeatable().filter(|_| has_value) {
             Some(repeated) => element(repeated, self.view),
             None => Value::object(vec![("key".into(), Value::DYNAMIC), ("value".into(), Value::DYNAMIC)]),
         };
@@ -68,7 +75,7 @@ let value = match site.repeatable().filter(|_| has_value) {
     }
 
     pub(super) fn count(&mut self, root: &Name, steps: &[Step]) -> Value {
-        self.can_repeat(root, "count", matches!(self.site.repetition(), Repetition::Count(_)));
+        self.can_repeat(root, "count", instances_around(&self.site) == Instances::Count);
         self.provided(root, Value::object(vec![("index".into(), Value::unknown(Type::Number))]), steps)
     }
 
@@ -83,7 +90,7 @@ let value = match site.repeatable().filter(|_| has_value) {
             return false;
         }
         // A removed resource's provisioners may use whichever it once had.
-        if !is_set && top != Some(BlockRole::Removed) && !matches!(site.repetition(), Repetition::Unknown) {
+        if !is_set && top != Some(BlockRole::Removed) && instances_around(&site) != Instances::Unknown {
             let iterator = site.iterators(self.argument).find_map(Site::iterator_name).filter(|_| needed == "for_each");
             let message = format!("`{}` has a value only in a block that sets `{needed}`.", root.text);
             // Validation gives a module's inputs both, whatever the call sets.

@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
+use crate::resolve::Repetition;
 use rustc_hash::FxHashSet;
-use tfsense_schema_data::Type;
+use tfsense_schema_data::{Block, Type};
 use tfsense_syntax::{ExprKind, parse_expression};
 
 use super::Evaluator;
@@ -16,13 +17,49 @@ use crate::value::{TypeConstraint, Value, View, convert};
 pub(crate) struct Cache {
     /// By declaration and view. `None` is a local that is on a cycle, or depends on one.
     values: Box<[[OnceLock<Option<Value>>; 2]]>,
+    shapes: Box<[OnceLock<Shape>]>,
     outputs: [OnceLock<Value>; 2],
 }
 
 impl Cache {
     pub fn new(declarations: usize) -> Self {
-        Self { values: (0..declarations).map(|_| Default::default()).collect(), outputs: Default::default() }
+        Self {
+            values: (0..declarations).map(|_| Default::default()).collect(),
+            shapes: vec![OnceLock::new(); declarations].into(),
+            outputs: Default::default(),
+        }
     }
+}
+
+/// What a reference needs to know of a resource or a module call. Finding it means reading the whole block.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub instances: Instances,
+    pub schema: Option<&'static Block>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Instances {
+    Single,
+    Count,
+    ForEach,
+    Unknown,
+}
+
+impl From<Repetition<'_>> for Instances {
+    fn from(repetition: Repetition<'_>) -> Self {
+        match repetition {
+            Repetition::Single => Self::Single,
+            Repetition::Count(_) => Self::Count,
+            Repetition::ForEach(_) => Self::ForEach,
+            Repetition::Unknown => Self::Unknown,
+        }
+    }
+}
+
+pub(super) fn shape(declaration: Declaration<'_>) -> Shape {
+    let read = || Shape { instances: declaration.repetition().into(), schema: declaration.type_schema() };
+    *declaration.module.evaluation().shapes[declaration.id.0].get_or_init(read)
 }
 
 fn slot(declaration: Declaration<'_>, view: View) -> &OnceLock<Option<Value>> {

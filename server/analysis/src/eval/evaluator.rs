@@ -13,6 +13,8 @@ use crate::{FileKind, wording};
 
 /// Expressions that one argument's loops may evaluate. Past it, a loop's collection counts as unknown.
 const FUEL: usize = 10_000;
+/// Elements that one argument may take from references and calls. Past it, their collections count as unknown.
+const ROOM: usize = 100_000;
 /// Looking for a similar name is linear, so it is done for few faults and among few names.
 const MAX_SUGGESTIONS: usize = 32;
 const MAX_CANDIDATES: usize = 2_000;
@@ -25,6 +27,7 @@ pub(super) struct Evaluator<'a> {
     pub bindings: Vec<(Name, Value)>,
     pub faults: Vec<Fault>,
     pub fuel: usize,
+    room: usize,
     /// Neither references nor calls are allowed.
     pub is_constant: bool,
     /// The faults will be read, so they are worth some work.
@@ -42,6 +45,7 @@ impl<'a> Evaluator<'a> {
             bindings: Vec::new(),
             faults: Vec::new(),
             fuel: FUEL,
+            room: ROOM,
             is_constant: false,
             is_reporting: false,
             has_references: false,
@@ -62,7 +66,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn eval(&mut self, expr: &Expr) -> Value {
-        self.spend(1);
+        self.fuel = self.fuel.saturating_sub(1);
         match &expr.kind {
             ExprKind::Missing | ExprKind::Unknown => Value::DYNAMIC,
             ExprKind::Null => Value::NULL,
@@ -75,18 +79,28 @@ impl<'a> Evaluator<'a> {
                 if items.iter().any(|item| item.kind == ExprKind::Missing) { Value::DYNAMIC } else { tuple }
             }
             ExprKind::Object(items) => self.object(items),
-            ExprKind::Reference(reference) => self.reference(reference, reference.steps.len()),
+            ExprKind::Reference(reference) => {
+                let value = self.reference(reference, reference.steps.len());
+                self.admit(value)
+            }
             ExprKind::Traversal(traversal) => {
                 let base = self.eval(&traversal.base);
                 self.steps(base, &traversal.steps)
             }
-            ExprKind::Call(call) => self.call(call, expr.span),
+            ExprKind::Call(call) => {
+                let value = self.call(call, expr.span);
+                self.admit(value)
+            }
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand),
             ExprKind::Binary(operator, operands) => self.binary(*operator, operands),
             ExprKind::Conditional(parts) => self.conditional(parts),
             ExprKind::For(each) => self.for_expr(each),
             ExprKind::Parenthesized(inner) => self.eval(inner),
         }
+    }
+
+    fn admit(&mut self, value: Value) -> Value {
+        if value.fits_in(&mut self.room) { value } else { Value::DYNAMIC.marked(value.sensitive) }
     }
 
     fn object(&mut self, items: &[ObjectItem]) -> Value {
@@ -124,10 +138,6 @@ impl<'a> Evaluator<'a> {
     /// An unknown value whose type only a plan would see.
     pub fn inferred(&self, ty: impl FnOnce() -> Type) -> Value {
         if self.infers() { Value::unknown(ty()) } else { Value::DYNAMIC }
-    }
-
-    pub fn spend(&mut self, fuel: usize) {
-        self.fuel = self.fuel.saturating_sub(fuel);
     }
 
     pub fn fault(&mut self, kind: FaultKind, span: Span, message: impl Into<String>) -> &mut Fault {

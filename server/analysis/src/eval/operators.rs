@@ -16,7 +16,7 @@ impl Evaluator<'_> {
             }
             UnaryOperator::Negate => {
                 let number = self.operand(&value, &Type::Number, operand, "operand").as_number();
-                number.map_or(Value::unknown(Type::Number), |number| Value::number(0.0 - number))
+                number.map_or(Value::unknown(Type::Number), |number| Value::number(-number))
             }
         };
         result.marked(value.sensitive && (value.is_known() || self.infers()))

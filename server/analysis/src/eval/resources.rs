@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use tfsense_schema_data::{Body, Extension, Nesting, Type};
 use tfsense_syntax::{ExprKind, Name, Span, Step};
 
-use super::declarations::outputs;
+use super::context::instances_around;
+use super::declarations::{Instances, outputs, shape};
 use super::{Evaluator, FaultKind, Reach};
 use crate::module::Declaration;
-use crate::resolve::Repetition;
 use crate::resolve::references::Mention;
+use crate::resolve::{Owner, history};
 use crate::value::{Value, View};
 
 /// An attribute or a constant key. Terraform checks a reference against the schema as far as it has only such steps.
@@ -26,18 +27,23 @@ fn implied_type(body: &'static Body) -> Type {
     types.entry(std::ptr::from_ref(body).addr()).or_insert_with(|| body.implied_type()).clone()
 }
 
+/// The schema is not that of the release in use, which may have other attributes.
+fn is_other_release(owner: Owner<'_>) -> bool {
+    owner.provider.is_some_and(|provider| provider.schema.is_some() && !provider.is_certain())
+}
+
 /// All the instances, where `one` is each of them. Validation knows nothing of a repeated block.
 fn instances(declaration: Declaration<'_>, view: View, one: impl FnOnce() -> Value) -> Value {
-    match (declaration.repetition(), view) {
-        (Repetition::Single, _) => one(),
-        (Repetition::Count(_), View::Inferred) => Value::unknown(Type::list(one().ty)),
-        (Repetition::ForEach(_), View::Inferred) => Value::unknown(Type::map(one().ty)),
+    match (shape(declaration).instances, view) {
+        (Instances::Single, _) => one(),
+        (Instances::Count, View::Inferred) => Value::unknown(Type::list(one().ty)),
+        (Instances::ForEach, View::Inferred) => Value::unknown(Type::map(one().ty)),
         _ => Value::DYNAMIC,
     }
 }
 
 pub(super) fn resource_value(resource: Declaration<'_>, view: View) -> Value {
-    let one = || Value::unknown(resource.type_schema().map_or(Type::Dynamic, |block| implied_type(&block.body)));
+    let one = || Value::unknown(shape(resource).schema.map_or(Type::Dynamic, |block| implied_type(&block.body)));
     instances(resource, view, one)
 }
 
@@ -52,9 +58,9 @@ impl<'a> Evaluator<'a> {
         if !self.check_instance_key(resource, steps, Reach::Static) {
             return self.steps(Value::DYNAMIC, steps);
         }
-        match (resource.repetition(), steps) {
-            (Repetition::Single, [first, ..]) if first.attribute().is_some() => self.instance(resource, steps, true),
-            (Repetition::Count(_) | Repetition::ForEach(_), [key, rest @ ..]) if key.index().is_some() => {
+        match (shape(resource).instances, steps) {
+            (Instances::Single, [first, ..]) if first.attribute().is_some() => self.instance(resource, steps, true),
+            (Instances::Count | Instances::ForEach, [key, rest @ ..]) if key.index().is_some() => {
                 let keyed = instances(resource, self.view, Value::default);
                 self.steps(keyed, &steps[..1]);
                 self.instance(resource, rest, is_literal(key))
@@ -64,14 +70,14 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn module_call(&mut self, call: Declaration<'a>, mention: &Mention<'_>) -> Value {
-        let is_single = matches!(call.repetition(), Repetition::Single);
+        let is_single = shape(call).instances == Instances::Single;
         let (first, child) = (mention.rest.first(), call.child());
         let is_output = |name: &str| child.is_some_and(|child| outputs(child, View::Validate).ty.field(name).is_some());
         // A module is an ordinary object or map, so a name in brackets or after a dot may be meant either way.
-        let is_misused = match (call.repetition(), first.and_then(Step::attribute), first.and_then(Step::index)) {
-            (Repetition::Single, _, Some(key)) => key.as_str().is_none(),
-            (Repetition::Count(_), Some(_), _) => true,
-            (Repetition::ForEach(_), Some(name), _) => is_output(&name.text),
+        let is_misused = match (shape(call).instances, first.and_then(Step::attribute), first.and_then(Step::index)) {
+            (Instances::Single, _, Some(key)) => key.as_str().is_none(),
+            (Instances::Count, Some(_), _) => true,
+            (Instances::ForEach, Some(name), _) => is_output(&name.text),
             _ => false,
         };
         if is_misused
@@ -118,8 +124,8 @@ impl<'a> Evaluator<'a> {
     fn check_instance_key(&mut self, declaration: Declaration<'a>, steps: &[Step], reach: Reach) -> bool {
         let Some(first) = steps.first() else { return true };
         let address = declaration.address();
-        let (argument, key) = match (declaration.repetition(), first.index()) {
-            (Repetition::Single, Some(key)) => {
+        let (argument, key) = match (shape(declaration).instances, first.index()) {
+            (Instances::Single, Some(key)) => {
                 let is_repeating =
                     key.as_reference().is_some_and(|it| matches!(it.root.text.as_str(), "count" | "each"));
                 if !is_literal(first) && !is_repeating {
@@ -131,12 +137,11 @@ impl<'a> Evaluator<'a> {
                     .fixed_by("Remove the key", first.span, "");
                 return false;
             }
-            (Repetition::Count(_), None) if is_literal(first) => (
-                "count",
-                Some(if matches!(self.site.repetition(), Repetition::Count(_)) { "[count.index]" } else { "[0]" }),
-            ),
-            (Repetition::ForEach(_), None) if is_literal(first) => {
-                ("for_each", matches!(self.site.repetition(), Repetition::ForEach(_)).then_some("[each.key]"))
+            (Instances::Count, None) if is_literal(first) => {
+                ("count", Some(if instances_around(&self.site) == Instances::Count { "[count.index]" } else { "[0]" }))
+            }
+            (Instances::ForEach, None) if is_literal(first) => {
+                ("for_each", (instances_around(&self.site) == Instances::ForEach).then_some("[each.key]"))
             }
             _ => return true,
         };
@@ -151,14 +156,14 @@ impl<'a> Evaluator<'a> {
 
     /// Follows the steps into one instance. `is_checked` says that nothing but literal steps came before them.
     pub(super) fn instance(&mut self, resource: Declaration<'a>, steps: &[Step], is_checked: bool) -> Value {
-        let has_type = self.infers() || matches!(resource.repetition(), Repetition::Single);
-        let Some(block) = resource.type_schema().filter(|_| is_checked || has_type) else {
+        let has_type = self.infers() || shape(resource).instances == Instances::Single;
+        let Some(block) = shape(resource).schema.filter(|_| is_checked || has_type) else {
             return self.steps(Value::DYNAMIC, steps);
         };
         let (literal, rest) = steps.split_at(steps.iter().take_while(|step| is_literal(step)).count());
         let start = self.mark();
         let value = self.member(resource, &block.body, literal);
-        if self.mark() > start && resource.owner().and_then(|owner| owner.provider).is_some_and(|it| !it.is_certain()) {
+        if self.mark() > start && resource.owner().is_some_and(is_other_release) {
             self.demote(start..self.mark(), Reach::Maybe);
         }
         for fault in self.faults[start..].iter_mut().filter(|fault| is_checked && fault.reach == Reach::Always) {
@@ -172,7 +177,7 @@ impl<'a> Evaluator<'a> {
         let mut path = Vec::new();
         while let ([step, rest @ ..], Extension::None) = (steps, &body.extension) {
             let Some(name) = step.attribute() else {
-                let message = "This is a single block, so it takes an attribute after a dot and no index.";
+                let message = "This is a single object, so it takes an attribute after a dot and no index.";
                 self.fault(FaultKind::InvalidIndex, step.span, message);
                 return Value::DYNAMIC;
             };
@@ -197,7 +202,13 @@ impl<'a> Evaluator<'a> {
         let meant = self.similar(&name.text, attributes.chain(body.blocks.iter().map(|it| it.name.as_str())));
         let holder = path.last().copied().unwrap_or(&resource.address().type_name);
         let message = format!("`{holder}` has no attribute `{}`.", name.text);
-        self.fault(FaultKind::UnknownAttribute, name.span, message).suggest(meant);
+        let owner = resource.owner().filter(|_| self.is_reporting);
+        let fault = self.fault(FaultKind::UnknownAttribute, name.span, message).suggest(meant);
+        if let Some(owner) = owner {
+            let path = [path, &[&name.text]].concat();
+            let explained = history::explain_absent_from(owner, &path, fault.clone().into_diagnostic());
+            fault.message = history::qualify_in(owner, &path, explained).message;
+        }
         Value::DYNAMIC
     }
 }

@@ -50,8 +50,11 @@ impl Evaluator<'_> {
             return Value::DYNAMIC;
         }
         let found = if value.is_null() { "null".to_owned() } else { describe_type(&value.ty) };
-        let fault =
-            self.fault(FaultKind::UnknownAttribute, name.span, format!("This is {found}, which has no attribute `{text}`."));
+        let fault = self.fault(
+            FaultKind::UnknownAttribute,
+            name.span,
+            format!("This is {found}, which has no attribute `{text}`."),
+        );
         if has_items(&value.ty) && value.any_element().ty.field(text).is_some() {
             if is_sequence(&value.ty) {
                 fault.message.push_str(&format!(" Write `[0].{text}` for one element, or `[*].{text}` for all."));

@@ -36,10 +36,12 @@ impl Evaluator<'_> {
             }
             TemplatePart::For { head, body, .. } => {
                 let collection = self.collection(head);
-                match self.turns(head, &collection, |this| this.text(body)) {
+                let text = match self.turns(head, &collection, |this| this.text(body)) {
                     Ok(texts) => concatenate(texts.into_iter()).marked(collection.sensitive),
-                    Err(text) => Value::unknown(Type::String).marked(text.sensitive && self.infers()),
-                }
+                    Err(text) => Value::unknown(Type::String).marked(text.sensitive),
+                };
+                // Validation loses the mark of a loop's text that it does not know.
+                if text.is_known() || self.infers() { text } else { Value::unknown(Type::String) }
             }
         }
     }

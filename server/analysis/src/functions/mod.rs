@@ -84,11 +84,13 @@ pub(crate) fn call(function: &Function, values: &[Value], view: View) -> Result<
         "issensitive" => return Ok(Value::unknown(Type::Bool)),
         "ephemeralasnull" => return Ok(Value::unknown(values[0].ty.clone()).marked(values[0].sensitive)),
         "tobool" | "tolist" | "tomap" | "tonumber" | "toset" | "tostring" => {
-            return convert(&values[0], &function.returns).map_err(|mismatch| Refusal {
+            let converted = convert(&values[0], &function.returns).map_err(|mismatch| Refusal {
                 argument: Some(0),
                 reason: format!("cannot convert this: {mismatch}"),
                 needs_exact_types: mismatch.needs_exact_types(),
-            });
+            })?;
+            // Validation learns the element type only by running the function.
+            Ok((arguments.infers() || values[0].is_known()).then_some(converted))
         }
         // One argument of unknown type keeps Terraform from looking at the others.
         "concat" | "contains" | "element" | "flatten" | "index" | "keys" | "one" | "parseint" | "reverse"
@@ -129,7 +131,7 @@ pub(crate) fn call(function: &Function, values: &[Value], view: View) -> Result<
         "cidrhost" | "cidrnetmask" | "cidrsubnet" | "cidrsubnets" => network::calculate(arguments, name),
         "format" => patterns::format(arguments),
         "regex" | "regexall" => patterns::regex(arguments, name == "regexall"),
-        "bcrypt" if values.len() > 2 => arguments.fault_when_run(refuse(2, "takes at most 2 arguments")),
+        "bcrypt" if values.len() > 2 && arguments.infers() => refuse(2, "takes at most 2 arguments"),
         "join" => strings::join(arguments),
         "jsondecode" => strings::jsondecode(arguments),
         _ => Ok(strings::fold(arguments, name)),

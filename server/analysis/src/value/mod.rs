@@ -81,7 +81,7 @@ impl Value {
     /// The result of arithmetic, which is unknown where a float may have rounded it.
     pub(crate) fn computed_number(value: f64) -> Self {
         let is_exact = value.abs() < MAX_EXACT && (value.fract() == 0.0 || is_short_fraction(value));
-        if is_exact { Self::number(value + 0.0) } else { Self::unknown(Type::Number) }
+        if is_exact { Self::number(value) } else { Self::unknown(Type::Number) }
     }
 
     pub(crate) fn computed_string(text: &str) -> Self {
@@ -256,10 +256,15 @@ impl Value {
         }
     }
 
+    /// Takes the number of known elements, at every depth, from `budget`. False if that is not enough.
+    pub(crate) fn fits_in(&self, budget: &mut usize) -> bool {
+        self.children().all(|child| data_fits(child, budget, MAX_DEPTH))
+    }
+
     /// Forgets a value too large or too deep to walk. Sharing lets a few lines describe billions of elements.
     pub(crate) fn bounded(self) -> Self {
         let mut budget = MAX_NODES;
-        let fits = type_fits(&self.ty, &mut budget, MAX_DEPTH) && data_fits(&self, &mut budget, MAX_DEPTH);
+        let fits = type_fits(&self.ty, &mut budget, MAX_DEPTH) && self.fits_in(&mut budget);
         if fits { self } else { Self::DYNAMIC.marked(self.sensitive) }
     }
 }

@@ -86,9 +86,12 @@ pub fn join<'a>(types: impl IntoIterator<Item = &'a Type>) -> Type {
     join_all(&types.into_iter().collect::<Vec<_>>())
 }
 
-/// Like `join`, but a bare `null` says nothing about the type.
+/// Like `join`, but null and `toset([])` say nothing about the type.
 pub fn join_values<'a>(values: impl IntoIterator<Item = &'a Value>) -> Type {
-    join(values.into_iter().filter(|value| !value.is_null()).map(|value| &value.ty))
+    let is_blank =
+        |value: &&Value| value.is_null() || (value.length() == Some(0) && value.ty.element() == Some(&Type::Dynamic));
+    let (blank, telling): (Vec<_>, Vec<_>) = values.into_iter().partition(is_blank);
+    join(if telling.is_empty() { blank } else { telling }.into_iter().map(|value| &value.ty))
 }
 
 fn join_all(types: &[&Type]) -> Type {

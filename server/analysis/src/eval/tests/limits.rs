@@ -25,6 +25,12 @@ fn values_that_keep_growing_become_unknown() {
 }
 
 #[test]
+fn a_large_value_is_not_copied_without_end() {
+    let fixture = chain("range(1000)", "flatten([for x in @ : [@, @]])", 1);
+    assert!(!local(&fixture, "l1").is_known());
+}
+
+#[test]
 fn nested_loops_stop_unrolling() {
     let nested = (0..12).fold("1".to_owned(), |inner, _| format!("[for x in range(100) : {inner} if x >= 0]"));
     let fixture = chain(&nested, "@", 1);

@@ -31,12 +31,21 @@ fn a_trailing_dot_has_the_value_before_it() {
     check("each.value.$0", expect!["object({ name = string })"]);
     check("count.$0", expect!["object({ index = number })"]);
     check("var.disk[*].$0", expect!["object({ name = string size = optional(number) })"]);
-    check("data.google_compute_instance.vm.scheduling[0].max_run_duration.*.$0", expect!["object({ nanos = number seconds = number })"]);
+    check(
+        "data.google_compute_instance.vm.scheduling[0].max_run_duration.*.$0",
+        expect!["object({ nanos = number seconds = number })"],
+    );
 }
 
 #[test]
 fn loops_around_the_cursor_bind_their_variables() {
-    check("[for key, disk in var.disks : disk.$0]", expect!["key: string, disk: object({ name = string }), object({ name = string })"]);
+    check(
+        "[for key, disk in var.disks : disk.$0]",
+        expect!["key: string, disk: object({ name = string }), object({ name = string })"],
+    );
     check("[for disk in var.disks.$0 : disk]", expect!["map(object({ name = string }))"]);
-    check("\"%{ for disk in var.disks }${disk.$0}%{ endfor }\"", expect!["disk: object({ name = string }), object({ name = string })"]);
+    check(
+        "\"%{ for disk in var.disks }${disk.$0}%{ endfor }\"",
+        expect!["disk: object({ name = string }), object({ name = string })"],
+    );
 }
