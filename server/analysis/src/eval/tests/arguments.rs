@@ -97,7 +97,7 @@ check "a" {
 output "a" { value = data.google_project.own.id }
 "#,
         expect![[r#"
-            1 error undeclared-reference «project» The variable `project` is not declared.
+            1 warning undeclared-reference «host» The variable `host` is not declared.
             5 warning invalid-call «1» `length` takes a string or a collection, not a number.
             6 error undeclared-reference «message» The variable `message` is not declared.
             9 error invalid-reference «data.google_project.own» `data.google_project.own` belongs to a `check` block, and only that block can use it.

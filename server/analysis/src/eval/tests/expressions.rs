@@ -57,9 +57,9 @@ fn steps_must_exist() {
         var.disk["nmae"]  ⇒  error unknown-attribute «"nmae"» This object has no key "nmae". Did you mean `"name"`?
         var.tags[0]  ⇒  error invalid-index «[0]» A set has no order, so it has no indexes. Use `for`, `one` or `tolist`.
         [1, 2][2]  ⇒  error invalid-index «[2]» There is no index 2: the length is 2.
-        var.text.length  ⇒  error unknown-attribute «length» This is a string, which has no `length`.
-        values(var.disks).name  ⇒  error unknown-attribute «name» This is a list(object), which has no `name`. Write `[0].name` for one element, or `[*].name` for all.
-        var.labels.any.more  ⇒  error unknown-attribute «more» This is a string, which has no `more`.
+        var.text.length  ⇒  error unknown-attribute «length» This is a string, which has no attribute `length`.
+        values(var.disks).name  ⇒  error unknown-attribute «name» This is a list(object), which has no attribute `name`. Write `[0].name` for one element, or `[*].name` for all.
+        var.labels.any.more  ⇒  error unknown-attribute «more» This is a string, which has no attribute `more`.
         var.any.a[0].b  ⇒  any
     "#]]);
 }

@@ -25,7 +25,7 @@ fn undeclared_names_get_a_suggestion() {
 #[test]
 fn some_names_need_their_block() {
     check_table(expect![[r#"
-        each.key  ⇒  any
+        each.key  ⇒  error invalid-reference «each» `each` has a value only in a block that sets `for_each`.
         count.index  ⇒  error invalid-reference «count» `count` has a value only in a block that sets `count`.
         self.id  ⇒  error invalid-reference «self» `self` has a value only in `provisioner`, `connection` and `postcondition` blocks.
         path.modul  ⇒  error invalid-reference «modul» `path` has no `modul`. Write `path.cwd`, `path.module` or `path.root`.
@@ -44,8 +44,8 @@ fn resources_follow_their_schema() {
         google_compute_network.counted.id  ⇒  error instance-key «.id» `google_compute_network.counted` sets `count`, so choose an instance first: `google_compute_network.counted[0]`.
         google_compute_network.counted[0].nmae  ⇒  error unknown-attribute «nmae» `google_compute_network` has no attribute `nmae`. Did you mean `name`?
         google_compute_network.counted[var.size].nmae  ⇒  warning unknown-attribute «nmae» `google_compute_network` has no attribute `nmae`. Did you mean `name`?
-        google_compute_network.one.timeouts[0]  ⇒  error invalid-index «[0]» This is a single block, so it takes an attribute after a dot and no index.
-        google_compute_network.one.params.resource_manager_tags  ⇒  error unknown-attribute «resource_manager_tags» This is a list(object), which has no `resource_manager_tags`. Write `[0].resource_manager_tags` for one element, or `[*].resource_manager_tags` for all.
+        google_compute_network.one.timeouts[0]  ⇒  error invalid-index «[0]» This is a single object, so it takes an attribute after a dot and no index.
+        google_compute_network.one.params.resource_manager_tags  ⇒  error unknown-attribute «resource_manager_tags» This is a list(object), which has no attribute `resource_manager_tags`. Write `[0].resource_manager_tags` for one element, or `[*].resource_manager_tags` for all.
         data.google_compute_instance.vm.network_interface[0].network_ip  ⇒  string
         data.google_compute_instance.vm.network_interface[*].ip  ⇒  error unknown-attribute «ip» This object has no attribute `ip`.
     "#]]);
