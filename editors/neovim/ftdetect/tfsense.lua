@@ -1,0 +1,15 @@
+vim.filetype.add({
+  extension = {
+    -- Neovim goes by the content, and takes an empty file for TinyFugue.
+    tf = 'terraform',
+    tofu = 'terraform',
+  },
+  filename = {
+    ['.terraform.lock.hcl'] = 'terraform',
+  },
+  pattern = {
+    ['.*%.tftest%.hcl'] = 'terraform',
+    ['.*%.tofutest%.hcl'] = 'terraform',
+    ['.*%.tfmock%.hcl'] = 'terraform',
+  },
+})

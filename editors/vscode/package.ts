@@ -1,0 +1,57 @@
+// Builds a .vsix with the server inside.
+//
+//   --server PATH     bundle this program, instead of making a release build
+//   --out FILE        where to write, instead of tfsense.vsix here
+
+import { createVSIX } from "@vscode/vsce";
+import * as esbuild from "esbuild";
+import * as fs from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+
+import { cargo, thirdPartyLicences } from "./licences";
+
+const root = path.join(__dirname, "../..");
+const dist = path.join(__dirname, "dist");
+
+/** Cargo is asked where the program is, since its settings can move the target directory. */
+function buildServer(): string {
+  const output = cargo("build", "--release", "--package", "tfsense", "--message-format=json-render-diagnostics");
+  const messages = output.trim().split("\n");
+  const program = messages.map((line) => (JSON.parse(line) as { executable?: string }).executable).find(Boolean);
+  if (!program) throw new Error("cargo built no program");
+  return program;
+}
+
+async function main(): Promise<void> {
+  const { values: options } = parseArgs({ options: { server: { type: "string" }, out: { type: "string" } } });
+  // npm changes to this folder, but paths are meant from where it was called.
+  const fromCaller = (file: string): string => path.resolve(process.env.INIT_CWD ?? ".", file);
+  const server = options.server ? fromCaller(options.server) : buildServer();
+
+  fs.rmSync(dist, { recursive: true, force: true });
+  const { metafile } = await esbuild.build({
+    absWorkingDir: __dirname,
+    entryPoints: ["src/extension.ts"],
+    outdir: dist,
+    bundle: true,
+    minify: true,
+    metafile: true,
+    platform: "node",
+    target: "node20",
+    external: ["vscode"],
+  });
+  fs.writeFileSync(path.join(dist, "THIRD-PARTY"), thirdPartyLicences(Object.keys(metafile.inputs)));
+  fs.copyFileSync(server, path.join(dist, process.platform === "win32" ? "tfsense.exe" : "tfsense"));
+  for (const file of ["LICENSE", "NOTICE"]) fs.copyFileSync(path.join(root, file), path.join(__dirname, file));
+
+  await createVSIX({
+    cwd: __dirname,
+    packagePath: options.out ? fromCaller(options.out) : path.join(__dirname, "tfsense.vsix"),
+    target: `${process.platform}-${process.arch}`,
+    dependencies: false,
+    allowMissingRepository: true,
+  });
+}
+
+void main();

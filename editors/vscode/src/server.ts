@@ -1,0 +1,105 @@
+import { execFile } from "node:child_process";
+import path from "node:path";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+
+/** By file name as well, since another extension may have given these files a language of its own. */
+export const DOCUMENTS = [
+  { scheme: "file", pattern: "**/*.{tf,tofu,tfvars,tftest.hcl,tofutest.hcl,tfmock.hcl}" },
+  { scheme: "file", language: "terraform" },
+  { scheme: "untitled", language: "terraform" },
+];
+
+export interface ProviderInUse {
+  name: string;
+  source: string;
+  version: string | null;
+  reason: string;
+}
+
+/** The server's process, and the client that talks to it. */
+export class Server {
+  private readonly stateChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeState = this.stateChanged.event;
+  state = State.Starting;
+
+  private client: LanguageClient | undefined;
+  /** Starts and stops run one after another, so that no two servers are ever alive. */
+  private queue = Promise.resolve();
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly log: vscode.OutputChannel,
+  ) {}
+
+  restart(): Promise<void> {
+    return (this.queue = this.stop().then(() => this.start()));
+  }
+
+  stop(): Promise<void> {
+    return (this.queue = this.queue.then(async () => {
+      // A client that fails to stop its server kills it.
+      await this.client?.dispose().catch((error: unknown) => {
+        this.log.appendLine(String(error));
+      });
+      this.client = undefined;
+    }));
+  }
+
+  async providers(document: vscode.TextDocument): Promise<ProviderInUse[]> {
+    if (!this.client?.isRunning()) return [];
+    const textDocument = this.client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+    return (await this.client.sendRequest<ProviderInUse[] | null>("tfsense/providers", { textDocument })) ?? [];
+  }
+
+  private async start(): Promise<void> {
+    const bundled = path.join(this.extensionPath, "dist", process.platform === "win32" ? "tfsense.exe" : "tfsense");
+    const command = vscode.workspace.getConfiguration("tfsense").get<string>("server.path") || bundled;
+    // Not the workspace, which could otherwise supply the program for a bare or relative name.
+    const cwd = this.extensionPath;
+    this.setState(State.Starting);
+    try {
+      // The client would report a program that cannot run as five crashes, without the cause.
+      const { stdout } = await promisify(execFile)(command, ["--version"], { cwd, timeout: 30_000 });
+      if (!stdout.startsWith("tfsense ")) throw new Error("that program is not tfsense");
+      this.log.appendLine(`Starting ${stdout.trim()} from ${command}`);
+      this.client = new LanguageClient(
+        "tfsense",
+        { command, args: ["serve"], options: { cwd } },
+        { documentSelector: DOCUMENTS, outputChannel: this.log, revealOutputChannelOn: RevealOutputChannelOn.Never },
+      );
+      this.client.onDidChangeState(({ newState }) => {
+        this.setState(newState);
+      });
+      await this.client.start();
+    } catch (error) {
+      this.setState(State.Stopped);
+      void this.reportFailure(`tfsense could not start ${command}: ${causeOf(error)}.`);
+    }
+  }
+
+  private setState(state: State): void {
+    this.state = state;
+    this.stateChanged.fire();
+  }
+
+  private async reportFailure(message: string): Promise<void> {
+    this.log.appendLine(message);
+    if (await vscode.window.showErrorMessage(message, "Open Settings")) {
+      await vscode.commands.executeCommand("workbench.action.openSettings", "tfsense.server.path");
+    }
+  }
+}
+
+function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  switch ((error as NodeJS.ErrnoException).code) {
+    case "ENOENT":
+      return "there is no such program";
+    case "EACCES":
+      return "it is not executable";
+    default:
+      return error.message.trim();
+  }
+}
