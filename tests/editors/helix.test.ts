@@ -1,0 +1,121 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
+
+import { Sandbox, fromManual, provided } from "./sandbox.js";
+import { type Editor, editModule, quit, stepsOf } from "./scenario.js";
+import { eventually, untilShown } from "./wait.js";
+
+/** Helix in a terminal that tmux provides. */
+class Helix implements Editor {
+  constructor(private readonly sandbox: Sandbox) {}
+
+  async start(): Promise<void> {
+    // The shell outlives Helix, so that a hang-up cannot be what ends the server.
+    const command = ["sh", "-c", '"$0" main.tf; exec cat', provided("HELIX_PROGRAM")];
+    await this.tmux("new-session", "-d", "-x", "200", "-y", "50", ...command);
+    this.sandbox.onCleanup(() => this.tmux("kill-server"));
+  }
+
+  private tmux(...args: string[]): Promise<string> {
+    return this.sandbox.run("tmux", "-u", "-S", path.join(this.sandbox.home, "tmux.sock"), ...args);
+  }
+
+  /** tmux takes an argument that is no key's name as text. */
+  async press(...keys: string[]): Promise<void> {
+    await this.tmux("send-keys", ...keys);
+  }
+
+  readonly screen = (): Promise<string> => this.tmux("capture-pane", "-p");
+
+  moveTo(text: string): Promise<void> {
+    return this.press(`/${text}`, "Enter", "M-\\;", "\\;");
+  }
+
+  async complete(prefix: string, label: string, value: string): Promise<void> {
+    await this.press("i", prefix);
+    await untilShown(this.screen, new RegExp(`${prefix}\\b.*\n.*${label}`));
+    await this.press("Tab", "Enter");
+    await untilShown(this.screen, `${label} = `);
+    await this.press(value, "Escape");
+    // A key that follows Escape too closely is read as Alt and that key.
+    await untilShown(this.screen, " NOR ");
+  }
+
+  async hover(expected: string): Promise<void> {
+    await this.press("Space", "k");
+    await untilShown(this.screen, expected);
+  }
+
+  async untilError(message: RegExp | undefined): Promise<void> {
+    await eventually(async () => {
+      const screen = await this.screen();
+      const statusLine = /^ NOR .*/m.exec(screen)?.[0];
+      assert(statusLine, screen);
+      assert.deepEqual(statusLine.match(/● \d+/g), message ? ["● 1"] : null, screen);
+    });
+    if (!message) return;
+    await this.press("[", "D");
+    await untilShown(this.screen, message);
+  }
+
+  async applyAction(title: string): Promise<void> {
+    await this.press("Space", "a");
+    const row = await eventually(async () => {
+      const lines = (await this.screen()).split("\n");
+      const index = lines.findIndex((line) => line.includes(` ${title}`));
+      assert(index >= 0, lines.join("\n"));
+      return index;
+    });
+    // The menu starts under the cursor, whose line the status line gives; the file is too short to scroll.
+    const cursorLine = Number(/ (\d+):\d+ *$/m.exec(await this.screen())?.[1]);
+    await this.press(...Array<string>(row - cursorLine).fill("Down"), "Enter");
+  }
+
+  openDocumentation(): Promise<void> {
+    return this.applyAction("Open documentation");
+  }
+
+  format(): Promise<void> {
+    return this.press(":format", "Enter");
+  }
+
+  async rename(name: string): Promise<void> {
+    await this.press("Space", "r");
+    await untilShown(this.screen, "rename-to:");
+    await this.press("C-u", name, "Enter");
+  }
+
+  saveAll(): Promise<void> {
+    return this.press(":write-all --no-format", "Enter");
+  }
+
+  quit(): Promise<void> {
+    return this.press(":quit-all!", "Enter");
+  }
+}
+
+test("Helix", async (context) => {
+  const sandbox = new Sandbox(context);
+  sandbox.putServerOnPath();
+  await sandbox.run("sh", "-ec", fromManual("Helix"));
+  const helix = new Helix(sandbox);
+  const step = stepsOf(context);
+
+  await step("both languages find the server", async () => {
+    for (const language of ["hcl", "tfvars"]) {
+      assert.match(await sandbox.run(provided("HELIX_PROGRAM"), "--health", language), /✓ tfsense/);
+    }
+    await helix.start();
+  });
+
+  await editModule(step, helix, sandbox);
+
+  await step("saving formats a .tfvars file", async () => {
+    sandbox.write("terraform.tfvars", 'owner="é"\n');
+    await helix.press(":open terraform.tfvars", "Enter", ":write", "Enter");
+    await untilShown(() => sandbox.read("terraform.tfvars"), 'owner = "é"\n');
+  });
+
+  await quit(step, helix, sandbox);
+});

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
+
+import { Sandbox, fromManual, provided } from "./sandbox.js";
+import { type Editor, editModule, quit, stepsOf } from "./scenario.js";
+import { eventually, untilShown } from "./wait.js";
+
+/** A headless Neovim, driven through its socket. */
+class Neovim implements Editor {
+  private readonly program = provided("NVIM_PROGRAM");
+  private readonly socket: string;
+
+  constructor(private readonly sandbox: Sandbox) {
+    this.socket = path.join(sandbox.home, "nvim.sock");
+    sandbox.start(this.program, "--headless", "--listen", this.socket, "main.tf");
+  }
+
+  /** Runs the body of a Lua function, and gives what it returns as text. */
+  lua(code: string): Promise<string> {
+    const call = `(function() ${code} end)() or ""`;
+    return this.remote("--remote-expr", `luaeval('${call.replaceAll("'", "''")}')`);
+  }
+
+  private remote(...args: string[]): Promise<string> {
+    return this.sandbox.run(this.program, "--clean", "--headless", "--server", this.socket, ...args);
+  }
+
+  private async press(keys: string): Promise<void> {
+    await this.remote("--remote-send", keys);
+  }
+
+  async moveTo(text: string): Promise<void> {
+    await this.lua(`assert(vim.fn.search([[\\V${text}]], "cw") > 0)`);
+  }
+
+  async complete(prefix: string, label: string, value: string): Promise<void> {
+    await this.press(`i${prefix}<C-x><C-o>`);
+    await untilShown(() => this.lua("return vim.fn.complete_info().items[1].abbr"), label);
+    await this.press("<C-n><C-y>");
+    await untilShown(() => this.lua("return vim.api.nvim_get_current_line()"), `${label} = `);
+    await this.press(`${value}<Esc>`);
+    await untilShown(() => this.lua("return vim.fn.mode()"), /^n/);
+  }
+
+  async hover(expected: string): Promise<void> {
+    await this.press("K");
+    const preview = "vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview)";
+    await untilShown(() => this.lua(`return table.concat(vim.fn.getbufline(${preview}, 1, "$"), " ")`), expected);
+  }
+
+  async untilError(message: RegExp | undefined): Promise<void> {
+    await eventually(async () => {
+      const found = await this.lua("return vim.json.encode(vim.diagnostic.get(0, { severity = 1 }))");
+      const errors = JSON.parse(found) as { message: string }[];
+      assert.equal(errors.length, message ? 1 : 0, found);
+      assert.match(errors[0]?.message ?? "", message ?? /^$/);
+    });
+  }
+
+  async applyAction(title: string): Promise<void> {
+    const filter = `function(action) return vim.startswith(action.title, [[${title}]]) end`;
+    await this.lua(`vim.lsp.buf.code_action({ apply = true, filter = ${filter} })`);
+  }
+
+  openDocumentation(): Promise<void> {
+    return this.press(":LspTfsenseDocs<CR>");
+  }
+
+  async format(): Promise<void> {
+    await this.lua("vim.lsp.buf.format({ async = true })");
+  }
+
+  async rename(name: string): Promise<void> {
+    await this.lua(`vim.lsp.buf.rename([[${name}]])`);
+  }
+
+  async saveAll(): Promise<void> {
+    await this.lua('vim.cmd("silent wall")');
+  }
+
+  async quit(): Promise<void> {
+    // Neovim is gone before it can answer.
+    await this.lua('vim.cmd("qall!")').catch(() => undefined);
+  }
+}
+
+test("Neovim", async (context) => {
+  const sandbox = new Sandbox(context);
+  sandbox.putServerOnPath();
+  sandbox.write("../.config/nvim/init.lua", fromManual("Without a plugin manager") + fromManual("Completion"));
+  const neovim = new Neovim(sandbox);
+  const step = stepsOf(context);
+
+  await editModule(step, neovim, sandbox);
+
+  await step("the server attaches to every kind of file, even an empty one", async () => {
+    for (const file of ["empty.tf", "a.tofu", "a.tfvars", "a.tftest.hcl", "a.tfmock.hcl", ".terraform.lock.hcl"]) {
+      await neovim.lua(`vim.cmd.edit([[${file}]])`);
+      await untilShown(() => neovim.lua("return vim.lsp.get_clients({ bufnr = 0 })[1].name"), "tfsense");
+    }
+  });
+
+  await quit(step, neovim, sandbox);
+});

@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import path from "node:path";
+import { test } from "node:test";
+
+import { Sandbox } from "./sandbox.js";
+import { editModule, quit, stepsOf } from "./scenario.js";
+import { VsCode } from "./vscode.js";
+import { eventually } from "./wait.js";
+
+const NOTIFICATIONS = ".notifications-toasts";
+
+test("VS Code", async (context) => {
+  const sandbox = new Sandbox(context);
+  sandbox.write("../ran", "");
+  const program = sandbox.writeScript("server", 'echo ran > "$HOME/ran"; echo "out of order" >&2; exit 1');
+  sandbox.write(".vscode/settings.json", JSON.stringify({ "tfsense.server.path": program }));
+  const rival = { publisher: "hashicorp", name: "terraform", version: "0.0.0", engines: { vscode: "*" } };
+  sandbox.write("../.local/share/code-server/extensions/hashicorp.terraform-0.0.0/package.json", JSON.stringify(rival));
+
+  const code = await VsCode.start(sandbox);
+  const step = stepsOf(context, () => code.page.screenshot({ path: path.join(import.meta.dirname, "failures/vscode.png") }));
+
+  await step("an untrusted workspace gets the bundled server, whatever it asks for", async () => {
+    await code.open();
+    await code.untilShown(code.statusItem, "google 7.33.0");
+    assert.equal(sandbox.read("../ran"), "");
+  });
+
+  await step("another Terraform extension is pointed out", async () => {
+    await code.command("Notifications: Show Notifications");
+    await code.untilShown(".notifications-center", "HashiCorp Terraform extension is also enabled");
+    await code.command("Notifications: Clear All Notifications");
+  });
+
+  await editModule(step, code, sandbox);
+
+  await step("the status item follows the lock file, and says so", async () => {
+    sandbox.write(".terraform.lock.hcl", sandbox.read(".terraform.lock.hcl").replace("7.33.0", "6.13.0"));
+    await code.untilShown(code.statusItem, "google 6.13.0");
+    assert.match((await code.statusItem.getAttribute("aria-label")) ?? "", /google 6\.13\.0, from the lock file/);
+  });
+
+  await step("restarting replaces the server, and the log shows it", async () => {
+    const before = sandbox.servers();
+    await code.command("tfsense: Restart Server");
+    await eventually(() => {
+      assert.equal(sandbox.servers().length, 1);
+      assert.notDeepEqual(sandbox.servers(), before);
+    });
+    await code.untilShown(code.statusItem, "google 6.13.0");
+    await code.command("tfsense: Show Log");
+    await code.untilShown(".output-view .view-lines", /Starting tfsense \d.*Starting tfsense \d/s);
+  });
+
+  await quit(step, code, sandbox);
+
+  await step("the other extension is not pointed out again", async () => {
+    await code.open();
+    await code.untilShown(code.statusItem, "google 6.13.0");
+    await code.command("Notifications: Show Notifications");
+    await code.untilShown(".notifications-center", /no new notifications/i);
+    await code.command("Notifications: Hide Notifications");
+  });
+
+  await step("a trusted workspace may choose the server, and a message says why it cannot start", async () => {
+    await code.command("Workspaces: Manage Workspace Trust");
+    await code.page.getByRole("button", { name: /^Trust\b/ }).first().click();
+    await code.untilShown(NOTIFICATIONS, /tfsense could not start .*out of order/s);
+    assert.equal(sandbox.read("../ran"), "ran\n");
+    assert.deepEqual(sandbox.servers(), []);
+  });
+});
