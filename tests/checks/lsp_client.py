@@ -6,7 +6,7 @@ import random
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
 Json = Any
@@ -43,7 +43,7 @@ class Client:
         self.request("initialize", {"processId": None, "workspaceFolders": folders, "capabilities": capabilities})
         self.notify("initialized", {})
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
