@@ -1,0 +1,73 @@
+//! Uses that a rename would miss, because they are in text that could not be read.
+
+use std::sync::Arc;
+
+use tfsense_syntax::{Body, ExprKind, Item, Piece, Span};
+
+use super::Refusal;
+use crate::features::in_file::describe_position;
+use crate::features::nodes::for_each_expr;
+use crate::features::symbol::Symbol;
+use crate::{FileKind, Module};
+
+pub fn check_nothing_hidden(symbol: &Symbol, modules: &[Arc<Module>]) -> Result<(), Refusal> {
+    let name = symbol.name();
+    let Symbol::Declared(_, directory) = symbol else { return Ok(()) };
+    for module in modules {
+        if !module.context().is_complete {
+            let folder = module.directory().display();
+            return Err(Refusal(format!("A file in {folder} cannot be read, and may use `{name}`.")));
+        }
+        let is_own = module.directory() == directory;
+        for file in module.files().iter().filter(|file| is_own || file.kind != FileKind::Variables) {
+            let mut pieces = file.tree.pieces().iter();
+            if let Some(offset) = pieces.find_map(|placed| Some(placed.offset + unread_word(&placed.piece, name)?)) {
+                return Err(hidden_at(name, &describe_position(file, offset)));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn hidden_at(name: &str, position: &str) -> Refusal {
+    Refusal(format!("The `{name}` in {position} is in text that cannot be parsed. Fix the syntax there first."))
+}
+
+/// Where the piece has this word in text that the tree does not account for.
+pub(super) fn unread_word(piece: &Piece, word: &str) -> Option<u32> {
+    if !piece.text.contains(word) {
+        return None;
+    }
+    let mut unread = Vec::new();
+    collect_unread(&piece.body, Span::new(0, piece.text.len() as u32), &mut unread);
+    let is_in_comment = |offset: u32| {
+        piece.comments.get(piece.comments.partition_point(|it| it.end <= offset)).is_some_and(|it| it.start <= offset)
+    };
+    unread.into_iter().find_map(|span| {
+        let text = piece.slice(span);
+        let words = text.split(|next: char| !next.is_alphanumeric() && next != '-' && next != '_');
+        let mut starts =
+            words.filter(|it| *it == word).map(|it| span.start + (it.as_ptr().addr() - text.as_ptr().addr()) as u32);
+        starts.find(|start| !is_in_comment(*start))
+    })
+}
+
+fn collect_unread(body: &Body, extent: Span, unread: &mut Vec<Span>) {
+    let mut read_to = extent.start;
+    for item in &body.items {
+        if body.damaged && read_to < item.span().start {
+            unread.push(Span::new(read_to, item.span().start));
+        }
+        read_to = item.span().end;
+        match item {
+            Item::Block(block) => collect_unread(&block.body, block.body.span, unread),
+            Item::Attribute(argument) => for_each_expr(&argument.value, &mut |expr| {
+                unread.extend((expr.kind == ExprKind::Unknown).then_some(expr.span));
+            }),
+            Item::Word(_) => {}
+        }
+    }
+    if body.damaged && read_to < extent.end {
+        unread.push(Span::new(read_to, extent.end));
+    }
+}
