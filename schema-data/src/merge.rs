@@ -37,7 +37,11 @@ pub(crate) fn summaries(older: &[TypeSummary], newer: &[TypeSummary]) -> Vec<Typ
     let both = |older: &TypeSummary, newer: &TypeSummary| TypeSummary {
         name: newer.name.clone(),
         deprecated: older.deprecated && newer.deprecated,
-        required: Arc::new(bodies(&older.required, &newer.required).required_only()),
+        required: if older.required == newer.required {
+            newer.required.clone()
+        } else {
+            Arc::new(bodies(&older.required, &newer.required).required_only())
+        },
     };
     union(older, newer, |it| &it.name, Clone::clone, both)
 }

@@ -51,7 +51,7 @@ impl Cache {
             Err(error) => return Err(error).with_context(|| format!("cannot open {}", path.display())),
         }
         eprintln!("{provider} {version}: getting the {what}");
-        let text = make().with_context(|| format!("cannot get {provider} {version}"))?;
+        let text = make().with_context(|| format!("cannot get the {what} of {provider} {version}"))?;
         write_atomically(&path, &zstd::encode_all(text.as_bytes(), 3)?)?;
         Ok(text)
     }
