@@ -171,8 +171,9 @@ impl Evaluator<'_> {
         if name == "templatestring"
             && matches!(first.kind, ExprKind::String(_) | ExprKind::Template(_) | ExprKind::Call(_))
         {
-            let message = "`templatestring` takes a reference to the template's text, such as `local.template`.";
-            self.fault(FaultKind::InvalidArgument, first.span, message);
+            let message =
+                "Only OpenTofu takes this. In Terraform, refer to the template's text, as in `local.template`.";
+            self.fault(FaultKind::InvalidArgument, first.span, message).reached(Reach::Maybe);
         }
         let reads_file =
             name == "templatefile" || (name.starts_with("file") && !matches!(name, "fileexists" | "fileset"));

@@ -1,11 +1,13 @@
 //! References: to loop variables, to the module's declarations and to what a block provides.
 
-use tfsense_syntax::{Reference, Step};
+use tfsense_schema_data::BlockRole;
+use tfsense_syntax::{Block, Reference, Step};
 
 use super::declarations::{local_value, variable_value};
 use super::{Evaluator, FaultKind};
 use crate::FileKind;
 use crate::module::{Address, AddressKind, Declaration};
+use crate::resolve::Site;
 use crate::resolve::references::{Mention, Target, classify};
 use crate::value::Value;
 
@@ -30,6 +32,9 @@ impl<'a> Evaluator<'a> {
         let mut mention = classify(&site, self.argument, reference);
         let Some(rest) = length.checked_sub(reference.steps.len() - mention.rest.len()) else { return Value::DYNAMIC };
         mention.rest = &mention.rest[..rest];
+        if self.is_reporting && site.has_self() {
+            self.check_destroy_time(&mention);
+        }
         match &mention.target {
             Target::Address(address) => match self.declaration(address, &mention) {
                 Some(declaration) => self.declared(declaration, &mention),
@@ -46,6 +51,20 @@ impl<'a> Evaluator<'a> {
             Target::Path => self.path(root, mention.rest),
             Target::Tool => self.tool(root, mention.rest),
             Target::Loop(_) | Target::Run => self.steps(Value::DYNAMIC, mention.rest),
+        }
+    }
+
+    /// By the time a resource is destroyed, the rest of the configuration may be gone.
+    fn check_destroy_time(&mut self, mention: &Mention<'_>) {
+        let is_gone = match mention.target {
+            Target::Address(_) => true,
+            Target::Each => mention.rest.first().and_then(Step::attribute).is_some_and(|name| name.text == "value"),
+            _ => false,
+        };
+        if is_gone && runs_at_destroy(&self.site) {
+            let message = "A provisioner with `when = destroy`, and its connection, can use only `self`, `count.index`, \
+                           `each.key`, `path` and `terraform`.";
+            self.static_fault(FaultKind::InvalidReference, mention.address_span(), message);
         }
     }
 
@@ -77,6 +96,20 @@ impl<'a> Evaluator<'a> {
             _ => Value::DYNAMIC,
         };
         self.steps(value, mention.rest)
+    }
+}
+
+fn runs_at_destroy(site: &Site<'_>) -> bool {
+    let is_destroying = |provisioner: &Block| {
+        let when = provisioner.body.attribute("when").and_then(|when| when.value.as_reference());
+        provisioner.kind.text == "provisioner" && when.is_some_and(|when| when.root.text == "destroy")
+    };
+    match site.ancestors().find(|site| site.role() == BlockRole::Provisioner) {
+        Some(provisioner) => provisioner.block.is_some_and(is_destroying),
+        None if site.member_name() == Some("connection") => {
+            site.parent.iter().any(|it| it.body.blocks().any(is_destroying))
+        }
+        None => false,
     }
 }
 

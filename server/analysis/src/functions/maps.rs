@@ -128,7 +128,8 @@ pub(super) fn zipmap(arguments: &Arguments) -> Outcome {
 
 pub(super) fn template_variables(arguments: &Arguments) -> Outcome {
     if has_entries(&arguments[1].ty) || arguments[1].is_dynamic() {
-        return Ok(None);
+        // A template that is one interpolation gives that value, of any type.
+        return Ok(Some(Value::DYNAMIC));
     }
     arguments.fault_when_run(arguments.wrong_type(1, "its variables as a map or an object"))
 }

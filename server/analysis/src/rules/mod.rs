@@ -1,6 +1,7 @@
 //! Diagnostics. Each file holds one code: its page, its check and its tests.
 
 mod cache;
+mod constant_condition;
 mod cycle;
 mod graph;
 pub(crate) mod instance_key;
@@ -49,12 +50,13 @@ pub static ALL: &[&Rule] = &[
     &invalid_for_each::RULE,
     &sensitive_output::RULE,
     &invalid_type::RULE,
+    &constant_condition::RULE,
     &cycle::RULE,
     &unused::RULE,
 ];
 
 /// Each runs on every body.
-static CHECKS: &[fn(&Visit<'_>, &mut Report)] = &[invalid_type::check];
+static CHECKS: &[fn(&Visit<'_>, &mut Report)] = &[invalid_type::check, constant_condition::check];
 
 pub fn find(code: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.code == code)

@@ -90,7 +90,7 @@ provider "kubernetes" { host = var.host }
 check "a" {
   data "google_project" "own" {}
   assert {
-    condition     = length(1) > 0
+    condition     = length(1) > data.google_project.own.number
     error_message = var.message
   }
 }
@@ -264,6 +264,28 @@ output "a" { value = terraform_data.a.id }
         expect![[r#"
             resource "terraform_data" "a" { count = 1 }
             output "a" { value = terraform_data.a[0].id }
+        "#]],
+    );
+}
+
+#[test]
+fn a_destroy_provisioner_sees_only_its_own_resource() {
+    check_diagnostics(
+        r#"
+variable "host" {}
+resource "terraform_data" "a" {
+  for_each = { a = "b" }
+  connection { host = var.host }
+  provisioner "local-exec" {
+    when    = destroy
+    command = "${self.id} ${each.key} ${each.value}"
+  }
+  provisioner "local-exec" { command = var.host }
+}
+"#,
+        expect![[r#"
+            4 error invalid-reference «var.host» A provisioner with `when = destroy`, and its connection, can use only `self`, `count.index`, `each.key`, `path` and `terraform`.
+            7 error invalid-reference «each» A provisioner with `when = destroy`, and its connection, can use only `self`, `count.index`, `each.key`, `path` and `terraform`.
         "#]],
     );
 }
