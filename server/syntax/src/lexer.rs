@@ -71,7 +71,7 @@ struct Lexer<'a> {
     /// Of interpolations and directives.
     depth: u32,
     /// These keep many unclosed comments or heredocs from each costing a search to the end.
-    lacks_comment_end: bool,
+    no_comment_end_from: usize,
     failed_searches: u32,
     last_lines: Option<HashMap<&'a str, usize>>,
 }
@@ -86,7 +86,7 @@ impl<'a> Lexer<'a> {
             lookaheads: Vec::new(),
             furthest: 0,
             depth: 0,
-            lacks_comment_end: false,
+            no_comment_end_from: text.len(),
             failed_searches: 0,
             last_lines: None,
         }
@@ -119,9 +119,9 @@ impl<'a> Lexer<'a> {
 
     fn note_lookahead(&mut self, from: usize, to: usize) {
         self.furthest = self.furthest.max(to);
-        if self.depth == 0 {
-            self.lookaheads.push(Span::new(from as u32, self.furthest as u32));
-        }
+        // This one takes in those that were noted on the way.
+        while self.lookaheads.pop_if(|inner| inner.start as usize > from).is_some() {}
+        self.lookaheads.push(Span::new(from as u32, self.furthest as u32));
     }
 
     fn token(&mut self, byte: u8) -> Outcome {
@@ -161,12 +161,14 @@ impl<'a> Lexer<'a> {
     }
 
     fn block_comment(&mut self) -> (Kind, usize) {
-        if !self.lacks_comment_end
+        if self.at < self.no_comment_end_from
             && let Some(length) = memchr::memmem::find(&self.rest().as_bytes()[2..], b"*/")
         {
             return (Kind::Comment, length + 4);
         }
-        self.lacks_comment_end |= self.text.len() == self.whole.len();
+        if self.text.len() == self.whole.len() {
+            self.no_comment_end_from = self.no_comment_end_from.min(self.at);
+        }
         self.note_lookahead(self.at, self.text.len());
         (Kind::Invalid, self.line().len())
     }
@@ -261,7 +263,8 @@ impl<'a> Lexer<'a> {
             let kind = self.tokens.last().map_or(Kind::End, |token| token.kind);
             let has_left_expression = kind == Kind::Equal || (previous, kind) == (Kind::CloseQuote, Kind::OpenBrace);
             match kind {
-                Kind::Invalid if spans_lines => break,
+                // A comment that is not closed, like one that ends too far down, leaves the sequence unclosed.
+                Kind::Invalid if spans_lines || byte == b'/' => break,
                 _ if has_left_expression && spans_lines && braces == 0 => break,
                 Kind::Newline if !marker.is_empty() && self.line().trim() == marker => break,
                 Kind::Newline => spans_lines = true,

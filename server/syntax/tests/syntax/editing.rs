@@ -45,3 +45,20 @@ fn an_edit_is_clamped_to_the_text() {
     assert_eq!(Tree::parse("a = \"é\"").edit(Span::new(6, 99), "e\"").text(), "a = \"e\"");
     assert_eq!(Tree::parse("").edit(Span::new(3, 1), "a").text(), "a");
 }
+
+#[test]
+fn a_comment_inside_a_template_can_end_far_below() {
+    let changed = parsed_again("$0}\n E\n}\nn\n*/", "p = <<E\n%{/*\n");
+    assert_eq!(changed, ["p = <<E\n%{/*\n}\n E\n}\n"]);
+}
+
+#[test]
+fn an_unclosed_comment_does_not_affect_those_above_it() {
+    let tree = Tree::parse("a = \"${\n/* closed */ b\n/* open");
+    assert_eq!(tree.pieces()[1].piece.comments[..], [Span::new(0, 12)]);
+}
+
+#[test]
+fn a_piece_does_not_depend_on_where_a_later_comment_ends() {
+    assert_eq!(parsed_again("a = <<E\n${/*\n}\nE\nb = 1\n*$0", "/"), ["*/"]);
+}
