@@ -95,6 +95,7 @@ mod tests {
                 Argument size
             Block locals
               Local c
-        "#]].assert_eq(&outline(&document_symbols(&tree), ""));
+        "#]]
+        .assert_eq(&outline(&document_symbols(&tree), ""));
     }
 }

@@ -87,6 +87,7 @@ mod tests {
                 "locals { a = { b = f(1, var.c.d) } }",
                 "locals { a = { b = f(1, var.c.d) } }\n",
             ]
-        "#]].assert_debug_eq(&selected);
+        "#]]
+        .assert_debug_eq(&selected);
     }
 }

@@ -54,7 +54,7 @@ const CLUSTER_WIDE: [&str; 8] = [
 pub fn action(vantage: Vantage<'_>, site: &Site<'_>) -> Option<Action> {
     let (declaration, module, place) = (site.declaration?, site.module(), site.place);
     let old = declaration.address();
-    let (new, is_namespaced) = twin_of(site, old)?;
+    let (new, is_namespaced) = twin_of(site)?;
     let is_written_once = declaration.definitions().chain(declaration.twin()).all(|it| site.is(it));
     // Only a root module may have `import` blocks.
     if !is_written_once || !takes_blocks(place.source()) || !place.piece.errors.is_empty() || module.context().is_called
@@ -82,7 +82,9 @@ pub fn action(vantage: Vantage<'_>, site: &Site<'_>) -> Option<Action> {
     Some(Action::new(ActionKind::Rewrite, format!("Move to `{}`, keeping the live object", new.type_name), edits))
 }
 
-fn twin_of(site: &Site<'_>, old: &Address) -> Option<(Address, bool)> {
+/// The new address, and whether the object lives in a namespace.
+pub fn twin_of(site: &Site<'_>) -> Option<(Address, bool)> {
+    let old = site.declaration?.address();
     let kind =
         old.type_name.strip_prefix("kubernetes_").filter(|_| old.kind == AddressKind::Resource(TypeKind::Resource))?;
     let is_namespaced = NAMESPACED.contains(&kind);

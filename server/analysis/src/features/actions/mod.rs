@@ -13,8 +13,8 @@ use tfsense_syntax::{Item, Span, TextEdit};
 
 use super::in_file::Edits;
 use super::{InFile, Vantage};
-use crate::resolve::{Cursor, On};
-use crate::{Diagnostic, FileId};
+use crate::resolve::{Cursor, On, Site};
+use crate::{FileId, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionKind {
@@ -27,13 +27,24 @@ pub struct Action {
     pub title: String,
     pub kind: ActionKind,
     pub edits: Vec<InFile<TextEdit>>,
-    /// The finding that it puts right.
-    pub fixes: Option<Diagnostic>,
 }
 
 impl Action {
     fn new(kind: ActionKind, title: impl Into<String>, edits: Edits) -> Self {
-        Self { title: title.into(), kind, edits: edits.finish(), fixes: None }
+        Self { title: title.into(), kind, edits: edits.finish() }
+    }
+}
+
+/// Whether an action here changes references, and so needs the module's test files too, open or not.
+pub fn needs_whole_module(module: &Module, file: FileId, offset: u32) -> bool {
+    let cursor = Cursor::at(module, file, offset);
+    cursor_block(&cursor).is_some_and(|site| kubernetes::twin_of(&site).is_some())
+}
+
+fn cursor_block<'a>(cursor: &Cursor<'a>) -> Option<Site<'a>> {
+    match cursor.on {
+        On::Name(Item::Block(block)) | On::Label(block, _) | On::Header(block) => Some(cursor.site.child(block)),
+        _ => None,
     }
 }
 
@@ -41,18 +52,6 @@ pub fn code_actions(vantage: Vantage<'_>, file: FileId, selection: Span) -> Vec<
     let module = vantage.module;
     let source = module.file(file);
     let mut actions = Vec::new();
-    let at_selection = |it: &Diagnostic| it.span.start <= selection.end && selection.start <= it.span.end;
-    for mut diagnostic in module.diagnostics(file).into_iter().filter(at_selection) {
-        for fix in std::mem::take(&mut diagnostic.fixes) {
-            let edits = vec![InFile { file: source.clone(), items: fix.edits }];
-            actions.push(Action {
-                title: fix.title,
-                kind: ActionKind::QuickFix,
-                edits,
-                fixes: Some(diagnostic.clone()),
-            });
-        }
-    }
     let selection = trimmed(vantage, file, selection);
     let cursor = Cursor::at(module, file, selection.start);
     actions.extend(declare::action(vantage, &cursor));
@@ -60,8 +59,7 @@ pub fn code_actions(vantage: Vantage<'_>, file: FileId, selection: Span) -> Vec<
         return actions;
     }
     match cursor.on {
-        On::Name(Item::Block(block)) | On::Label(block, _) | On::Header(block) => {
-            let site = cursor.site.child(block);
+        _ if let Some(site) = cursor_block(&cursor) => {
             actions.extend(required_provider::action(&site));
             actions.extend(kubernetes::action(vantage, &site));
             actions.extend(dynamic::action(&site));
@@ -73,7 +71,7 @@ pub fn code_actions(vantage: Vantage<'_>, file: FileId, selection: Span) -> Vec<
         On::Name(argument) if argument.name().text == "provider" => {
             actions.extend(required_provider::action(&cursor.site))
         }
-        On::Name(_) | On::Space | On::Comment => {}
+        _ => {}
     }
     actions
 }

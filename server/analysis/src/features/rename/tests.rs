@@ -308,14 +308,36 @@ fn moves_stay_one_chain_that_ends_at_the_declared_name() {
     check_moves("x>a", &["b", "a"], expect!["b>a x>b"]);
     check_moves("a[0]>a[1]", &["b", "a"], expect!["b>a a[0]>a[1]"]);
     check_moves("a>b", &["b"], expect!["a>b"]);
-    check_moves("b>y", &["b"], expect!["A move from `terraform_data.a` to `terraform_data.b` would contradict the one in /repo/main.tf, line 3."]);
-    check_moves("b>y y>b", &["b"], expect!["A move from `terraform_data.a` to `terraform_data.b` would contradict the one in /repo/main.tf, line 3."]);
+    check_moves(
+        "b>y",
+        &["b"],
+        expect![
+            "A move from `terraform_data.a` to `terraform_data.b` would contradict the one in /repo/main.tf, line 3."
+        ],
+    );
+    check_moves(
+        "b>y y>b",
+        &["b"],
+        expect![
+            "A move from `terraform_data.a` to `terraform_data.b` would contradict the one in /repo/main.tf, line 3."
+        ],
+    );
 }
 
 #[test]
 fn a_name_that_is_invalid_or_taken_is_refused() {
-    check(r#"variable "a$0" {}"#, "1 b", expect![[r#""1 b" is not a valid name. A name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`."#]]);
-    check(r#"variable "a$0" {}"#, "source", expect!["A variable cannot be named `source`, which `module` blocks reserve."]);
+    check(
+        r#"variable "a$0" {}"#,
+        "1 b",
+        expect![[
+            r#""1 b" is not a valid name. A name starts with a letter or `_`, and goes on with letters, digits, `_` and `-`."#
+        ]],
+    );
+    check(
+        r#"variable "a$0" {}"#,
+        "source",
+        expect!["A variable cannot be named `source`, which `module` blocks reserve."],
+    );
     check(
         r#"variable "a$0" {}
 variable "new" {}"#,
@@ -336,7 +358,11 @@ removed { from = module.new }"#,
         expect!["`module.new` is named by a `removed` block in /repo/main.tf, line 2."],
     );
     check(r#"locals { a = var.b$0 }"#, "new", expect!["`var.b` is not declared."]);
-    check(r#"locals { a = 1$0 }"#, "new", expect!["There is no variable, local, output, resource, data source, module or loop variable here."]);
+    check(
+        r#"locals { a = 1$0 }"#,
+        "new",
+        expect!["There is no variable, local, output, resource, data source, module or loop variable here."],
+    );
 }
 
 #[test]
@@ -360,7 +386,9 @@ locals {
         r#"# file: a.tf.json
 {"resource": {"terraform_data": {"ol$0d": {}}}}"#,
         "new",
-        expect!["`terraform_data.old` needs a `moved` block, which cannot be written in a.tf.json. Add a .tf file first."],
+        expect![
+            "`terraform_data.old` needs a `moved` block, which cannot be written in a.tf.json. Add a .tf file first."
+        ],
     );
     check(
         r#"variable "old$0" {}
@@ -401,10 +429,26 @@ locals {
 
 #[test]
 fn a_loop_variable_must_not_capture_or_be_captured() {
-    check(r#"locals { a = [for x$0 in [] : [for new in [] : x]] }"#, "new", expect!["The `new` in /repo/main.tf, line 1 would hide it."]);
-    check(r#"locals { a = [for new in [] : [for x$0 in [] : new]] }"#, "new", expect!["It would hide the `new` that is used in /repo/main.tf, line 1."]);
-    check(r#"locals { a = [for new, x$0 in [] : 1] }"#, "new", expect!["The `new` in /repo/main.tf, line 1 would hide it."]);
-    check(r#"locals { a = "%{for x$0 in []}${var.a}%{endfor}" }"#, "var", expect!["It would hide the `var` that is used in /repo/main.tf, line 1."]);
+    check(
+        r#"locals { a = [for x$0 in [] : [for new in [] : x]] }"#,
+        "new",
+        expect!["The `new` in /repo/main.tf, line 1 would hide it."],
+    );
+    check(
+        r#"locals { a = [for new in [] : [for x$0 in [] : new]] }"#,
+        "new",
+        expect!["It would hide the `new` that is used in /repo/main.tf, line 1."],
+    );
+    check(
+        r#"locals { a = [for new, x$0 in [] : 1] }"#,
+        "new",
+        expect!["The `new` in /repo/main.tf, line 1 would hide it."],
+    );
+    check(
+        r#"locals { a = "%{for x$0 in []}${var.a}%{endfor}" }"#,
+        "var",
+        expect!["It would hide the `var` that is used in /repo/main.tf, line 1."],
+    );
     check(r#"locals { a = [for x$0 in [] : x] }"#, "null", expect!["`null` is a keyword."]);
     check(
         r#"

@@ -104,9 +104,11 @@ impl Vantage<'_> {
     }
 
     pub(super) fn module_in(self, directory: &Path) -> Option<Arc<Module>> {
-        let children = self.module.context().children.keys().filter_map(|name| self.module.child(name));
-        let at_hand = std::iter::once(self.module).chain(children).find(|module| **module.directory() == *directory);
-        at_hand.cloned().or_else(|| self.surroundings.module(directory))
+        if **self.module.directory() == *directory {
+            Some(self.module.clone())
+        } else {
+            self.surroundings.module(directory)
+        }
     }
 
     /// The modules that can name the symbol, its own first.
