@@ -12,7 +12,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lsp_client import Client, argument_parser, chosen_modules, offset_of, path_of, position_of
-from module_text import HEADER, NAME, Name, code_only, declarations, local_calls, read_module, references, top_level_blocks
+from module_text import (
+    HEADER,
+    NAME,
+    Name,
+    code_only,
+    declarations,
+    local_calls,
+    read_module,
+    references,
+    top_level_blocks,
+)
 
 OUTPUT = re.compile(rf"{NAME}(\[[^\[\]\n]*\])?\.({NAME})")
 
@@ -30,7 +40,11 @@ def expectations(folder: Path) -> Iterator[tuple[str, Name, Name]]:
         for reference in references(path, text):
             root = reference.address.split(".")[0]
             if root != "output" and reference.address in declared:
-                yield root if root in ("var", "local", "data", "module") else "resource", reference, declared[reference.address]
+                yield (
+                    root if root in ("var", "local", "data", "module") else "resource",
+                    reference,
+                    declared[reference.address],
+                )
             picked = OUTPUT.match(text, reference.offset) if root == "module" else None
             if picked and (output := children.get(reference.text, {}).get(f"output.{picked[2]}")):
                 yield "module output", Name(output.address, path, picked.start(2)), output
@@ -64,7 +78,9 @@ def main() -> int:
                     line = position_of(client.texts[reference.path], reference.offset)["line"] + 1
                     print(f"{reference.path}:{line}: {reference.address} does not lead to its declaration")
     kinds = ", ".join(f"{count} {kind}" for kind, count in asked.most_common())
-    print(f"{asked.total() - missed} of {asked.total()} references in {len(modules)} modules land on the declaration ({kinds})")
+    print(
+        f"{asked.total() - missed} of {asked.total()} references in {len(modules)} modules land on the declaration ({kinds})"
+    )
     return 1 if missed or not asked else 0
 
 

@@ -8,7 +8,9 @@ from pathlib import Path
 NAME = r"[A-Za-z_][\w-]*"
 CODE = re.compile(r'#[^\n]*|//[^\n]*|/\*.*?\*/|<<-?([\w-]+)\r?\n|["{}]', re.DOTALL)
 QUOTED = re.compile(r'\\.|\$\$\{|%%\{|[$%]\{|"')
-HEADER = re.compile(rf'^[ \t]*(variable|output|module|resource|data)[ \t]+(?:"?({NAME})"?[ \t]+)?"?({NAME})"?[ \t]*\{{', re.MULTILINE)
+HEADER = re.compile(
+    rf'^[ \t]*(variable|output|module|resource|data)[ \t]+(?:"?({NAME})"?[ \t]+)?"?({NAME})"?[ \t]*\{{', re.MULTILINE
+)
 REFERENCE = re.compile(rf"(?<![\w.-])(?:data\.{NAME}|{NAME})\.({NAME})")
 PREFIXES = {"variable": "var", "output": "output", "module": "module", "data": "data", "resource": None}
 

@@ -81,7 +81,10 @@ def fault_of(client: Client, declaration: Name, related: list[Path]) -> str | No
 def is_valid(options: argparse.Namespace, folder: Path) -> bool:
     environment = {**os.environ, "CHECKPOINT_DISABLE": "1"}
     steps = [["init", "-backend=false", f"-plugin-dir={options.plugin_dir.resolve()}"], ["validate"]]
-    runs = (subprocess.run([options.terraform, *step], cwd=folder, env=environment, capture_output=True, check=False) for step in steps)
+    runs = (
+        subprocess.run([options.terraform, *step], cwd=folder, env=environment, capture_output=True, check=False)
+        for step in steps
+    )
     return all(run.returncode == 0 for run in runs)
 
 
@@ -135,7 +138,9 @@ def main() -> int:
                 counts[outcome] += 1
                 if fault:
                     print(f"{outcome}: {declaration.address} in {declaration.path}: {fault}", flush=True)
-    print(f"{counts.total()} declarations in {len(modules)} modules: {counts['right']} right, {counts['refused']} refused, {counts['wrong']} wrong")
+    print(
+        f"{counts.total()} declarations in {len(modules)} modules: {counts['right']} right, {counts['refused']} refused, {counts['wrong']} wrong"
+    )
 
     verdicts: list[bool] = []
     for module in random.Random(options.seed).sample(modules, len(modules)):

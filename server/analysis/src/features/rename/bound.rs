@@ -25,7 +25,7 @@ pub fn rename(
     }
     let cursor = Cursor::at(vantage.module, file, binder.start);
     let place = cursor.site.place;
-    if let Some(offset) = unread_word(place.piece, old) {
+    if let Some(offset) = unread_word(place.piece, old, |before| !before.ends_with('.')) {
         return Err(hidden_at(old, &describe_position(place.source(), place.offset + offset)));
     }
     let mut uses = vantage.occurrences_in_file(symbol, file);

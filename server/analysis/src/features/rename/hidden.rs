@@ -8,11 +8,18 @@ use super::Refusal;
 use crate::features::in_file::describe_position;
 use crate::features::nodes::for_each_expr;
 use crate::features::symbol::Symbol;
+use crate::module::AddressKind;
 use crate::{FileKind, Module};
 
 pub fn check_nothing_hidden(symbol: &Symbol, modules: &[Arc<Module>]) -> Result<(), Refusal> {
     let name = symbol.name();
-    let Symbol::Declared(_, directory) = symbol else { return Ok(()) };
+    let Symbol::Declared(address, directory) = symbol else { return Ok(()) };
+    let qualifier = if address.kind.has_type() { Some(address.type_name.as_str()) } else { address.kind.prefix() };
+    // Anything may hold a module's outputs, but `other.name` is no variable or resource.
+    let may_follow = |before: &str| match before.strip_suffix('.').zip(qualifier) {
+        Some((before, qualifier)) => address.kind == AddressKind::Output || before.trim_end().ends_with(qualifier),
+        None => true,
+    };
     for module in modules {
         if !module.context().is_complete {
             let folder = module.directory().display();
@@ -21,7 +28,9 @@ pub fn check_nothing_hidden(symbol: &Symbol, modules: &[Arc<Module>]) -> Result<
         let is_own = module.directory() == directory;
         for file in module.files().iter().filter(|file| is_own || file.kind != FileKind::Variables) {
             let mut pieces = file.tree.pieces().iter();
-            if let Some(offset) = pieces.find_map(|placed| Some(placed.offset + unread_word(&placed.piece, name)?)) {
+            if let Some(offset) =
+                pieces.find_map(|placed| Some(placed.offset + unread_word(&placed.piece, name, may_follow)?))
+            {
                 return Err(hidden_at(name, &describe_position(file, offset)));
             }
         }
@@ -33,8 +42,8 @@ pub(super) fn hidden_at(name: &str, position: &str) -> Refusal {
     Refusal(format!("The `{name}` in {position} is in text that cannot be parsed. Fix the syntax there first."))
 }
 
-/// Where the piece has this word in text that the tree does not account for.
-pub(super) fn unread_word(piece: &Piece, word: &str) -> Option<u32> {
+/// Where the piece has this word in text that the tree does not account for. `may_follow` judges the text before it.
+pub(super) fn unread_word(piece: &Piece, word: &str, may_follow: impl Fn(&str) -> bool) -> Option<u32> {
     if !piece.text.contains(word) {
         return None;
     }
@@ -48,7 +57,7 @@ pub(super) fn unread_word(piece: &Piece, word: &str) -> Option<u32> {
         let words = text.split(|next: char| !next.is_alphanumeric() && next != '-' && next != '_');
         let mut starts =
             words.filter(|it| *it == word).map(|it| span.start + (it.as_ptr().addr() - text.as_ptr().addr()) as u32);
-        starts.find(|start| !is_in_comment(*start))
+        starts.find(|start| !is_in_comment(*start) && may_follow(piece.slice(Span::new(0, *start))))
     })
 }
 

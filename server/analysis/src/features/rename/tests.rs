@@ -393,7 +393,7 @@ locals {
     check(
         r#"variable "old$0" {}
 locals {
-  ? var.older # old
+  ? var.older, local.old # old
   a = [var.old,
 }
 "#,
@@ -401,7 +401,7 @@ locals {
         expect![[r#"
             variable "new" {}
             locals {
-              ? var.older # old
+              ? var.older, local.old # old
               a = [var.new,
             }
         "#]],

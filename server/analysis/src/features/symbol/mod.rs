@@ -27,8 +27,15 @@ pub trait Surroundings {
     /// The module in this folder. The path may have `..` in it.
     fn module(&self, directory: &Path) -> Option<Arc<Module>>;
 
-    /// The modules that may call the one in this folder, or run it in a test.
-    fn callers(&self, directory: &Path) -> Vec<Arc<Module>>;
+    /// The modules that call the one in this folder.
+    fn callers(&self, _directory: &Path) -> Vec<Arc<Module>> {
+        Vec::new()
+    }
+
+    /// The other modules whose tests may run the one in this folder.
+    fn testers(&self, _directory: &Path) -> Vec<Arc<Module>> {
+        Vec::new()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,15 +125,15 @@ impl Vantage<'_> {
             Symbol::Bound(..) | Symbol::Run(..) => return vec![self.module.clone()],
             Symbol::Source(directory) => (directory, 1),
             Symbol::Declared(address, directory) => match address.kind {
-                AddressKind::Provider => (directory, 0),
                 AddressKind::Module | AddressKind::Resource(_) | AddressKind::Output => (directory, u32::MAX),
-                _ => (directory, 1),
+                AddressKind::Variable => (directory, 1),
+                _ => (directory, 0),
             },
         };
         let mut modules: Vec<_> = self.module_in(directory).into_iter().collect();
         let mut seen = FxHashSet::from_iter([directory.clone()]);
         let mut level = 0..modules.len();
-        for _ in (0..levels).take_while(|_| directory.is_absolute()) {
+        for _ in 0..levels {
             let callers = modules[level.clone()].iter().flat_map(|it| self.surroundings.callers(it.directory()));
             let callers: Vec<_> = callers.filter(|caller| seen.insert(caller.directory().clone())).collect();
             if callers.is_empty() {
@@ -135,9 +142,8 @@ impl Vantage<'_> {
             modules.extend(callers);
             level = level.end..modules.len();
         }
-        if seen.insert(self.module.directory().clone()) {
-            modules.push(self.module.clone());
-        }
+        let others = self.surroundings.testers(directory).into_iter().chain([self.module.clone()]);
+        modules.extend(others.filter(|module| seen.insert(module.directory().clone())));
         modules
     }
 
