@@ -19,6 +19,10 @@ pub use built_in_provider::built_in_types;
 pub use meta::DYNAMIC;
 pub use test_files::{MOCK_FILE, TEST_FILE};
 
+/// A `module` block gives these names a meaning of its own, or keeps them for one.
+pub const RESERVED_VARIABLE_NAMES: [&str; 10] =
+    ["source", "version", "providers", "provider", "count", "for_each", "depends_on", "lifecycle", "locals", "_"];
+
 /// The top level of a `.tf` file.
 pub static CONFIG_FILE: LazyLock<Body> = LazyLock::new(|| {
     body([], declarations::blocks().into_iter().chain(refactoring::blocks()).chain(settings::blocks()))

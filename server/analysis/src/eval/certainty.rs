@@ -32,6 +32,16 @@ pub fn is_wholly_known(site: &Site<'_>) -> bool {
     })
 }
 
+/// Whether validation has the provider check the values in this body.
+pub fn is_seen_by_provider(site: &Site<'_>) -> bool {
+    let nested = site.ancestors().take_while(|it| it.parent.as_ref().is_some_and(|parent| parent.owner.is_some()));
+    let is_known = |outermost: &Site<'_>| {
+        let siblings = outermost.parent.iter().flat_map(Site::children);
+        siblings.filter(|it| it.member_name() == outermost.member_name()).all(|it| is_wholly_known(&it))
+    };
+    is_validated(site) && nested.last().is_none_or(is_known)
+}
+
 /// The least sure faults of an argument that still fail validation. `None` if it never looks at the argument.
 pub(super) fn limit(site: &Site<'_>, argument: &Attribute, role: AttributeRole) -> Option<Reach> {
     let top = site.top_level();
@@ -72,7 +82,7 @@ fn body_limit(site: &Site<'_>, is_expansion: bool) -> Option<Reach> {
     Some(limit)
 }
 
-fn is_idle_connection(block: &Site<'_>, resource: &Site<'_>) -> bool {
+pub fn is_idle_connection(block: &Site<'_>, resource: &Site<'_>) -> bool {
     let has_provisioner = || resource.body.block("provisioner").is_some();
     block.member_name() == Some("connection") && resource.role() != BlockRole::Provisioner && !has_provisioner()
 }

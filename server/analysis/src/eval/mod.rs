@@ -22,7 +22,7 @@ mod tests;
 mod undeclared;
 
 pub(crate) use arguments::{check_argument, check_constant};
-pub use certainty::{block_count, is_validated, is_wholly_known};
+pub use certainty::{block_count, is_idle_connection, is_seen_by_provider, is_validated, is_wholly_known};
 pub(crate) use context::SiteCache;
 pub(crate) use declarations::Cache;
 pub use declarations::{is_flag_set, variable_type};
@@ -31,3 +31,4 @@ use fault::{Fault, FaultKind, Reach};
 pub use queries::{
     declared_value, function, loop_variables, validated_value, value_before_step, value_of, variable_default,
 };
+pub(crate) use undeclared::undeclared;

@@ -68,7 +68,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn declaration(&mut self, address: &Address, mention: &Mention<'_>) -> Option<Declaration<'a>> {
+    pub(super) fn declaration(&mut self, address: &Address, mention: &Mention<'_>) -> Option<Declaration<'a>> {
         let module = self.site.module();
         let is_test = matches!(self.site.file_kind(), FileKind::Test | FileKind::Mock);
         if is_test && !self.site.refers_to_own_module() {

@@ -1,17 +1,31 @@
 //! What to say of a name that refers to nothing.
 
 use tfsense_schema_data::TypeKind;
-use tfsense_syntax::{Reference, Span};
+use tfsense_syntax::{Attribute, Reference, Span};
 
 use super::references::is_unfinished;
-use super::{Evaluator, FaultKind};
+use super::{Evaluator, Fault, FaultKind};
+use crate::Diagnostic;
 use crate::module::{Address, AddressKind};
-use crate::resolve::references::Mention;
+use crate::resolve::Site;
+use crate::resolve::references::{Mention, Target};
+use crate::value::View;
 use crate::wording::nearest;
 
 const MANAGED: AddressKind = AddressKind::Resource(TypeKind::Resource);
 /// Keeps many undeclared names among many declarations from being quadratic.
 const MAX_SCANNED: usize = 2_000;
+
+/// The finding for a reference, in an argument that is not evaluated, to something that is not declared.
+pub(crate) fn undeclared<'a>(site: &Site<'a>, argument: &'a Attribute, mention: &Mention<'_>) -> Option<Diagnostic> {
+    let mut evaluator = Evaluator::new(site, argument, View::Validate).reporting(site.role_of(argument));
+    match &mention.target {
+        Target::Address(address) => drop(evaluator.declaration(address, mention)),
+        Target::Incomplete(kind) => evaluator.incomplete(*kind, mention.reference),
+        _ => {}
+    }
+    evaluator.faults.pop().map(Fault::into_diagnostic)
+}
 
 impl Evaluator<'_> {
     pub(super) fn undeclared(&mut self, address: &Address, mention: &Mention<'_>) {

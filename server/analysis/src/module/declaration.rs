@@ -29,6 +29,17 @@ pub enum Node<'a> {
     Attribute(&'a Attribute),
 }
 
+/// The same node, not only the same text.
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Block(ours), Self::Block(theirs)) => std::ptr::eq(*ours, *theirs),
+            (Self::Attribute(ours), Self::Attribute(theirs)) => std::ptr::eq(*ours, *theirs),
+            _ => false,
+        }
+    }
+}
+
 impl<'a> Declaration<'a> {
     fn entry(self) -> &'a Entry {
         &self.module.index.declarations.entries()[self.id.0]

@@ -1,7 +1,5 @@
 //! The table of what a module's files declare.
 
-use std::ffi::OsStr;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use tfsense_schema_data::{BlockRole, language};
 use tfsense_syntax::{Block, Body, Item};
@@ -69,7 +67,7 @@ pub(super) fn top_level_blocks(files: &[SourceFile]) -> impl Iterator<Item = Top
     };
     let mut order: Vec<(Standing, usize)> =
         files.iter().enumerate().filter_map(|(index, file)| Some((standing_of(file)?, index))).collect();
-    order.sort_by_key(|(standing, index)| (*standing as u8, files[*index].path.as_os_str() as &OsStr));
+    order.sort_by_key(|(standing, index)| (*standing as u8, files[*index].path.as_os_str()));
     order.into_iter().flat_map(move |(standing, file)| {
         files[file].tree.pieces().iter().enumerate().flat_map(move |(piece, placed)| {
             known_blocks(&placed.piece.body).map(move |(item, block, role)| TopLevel {
@@ -102,6 +100,8 @@ pub(super) struct Declarations {
     entries: Vec<Entry>,
     ids: FxHashMap<Address, DeclarationId>,
     by_kind: FxHashMap<AddressKind, Vec<DeclarationId>>,
+    /// The `terraform` blocks that both tools read, overrides aside.
+    pub settings: Vec<Location>,
     /// Recovery may have lost a declaration.
     pub is_damaged: bool,
 }
@@ -113,6 +113,9 @@ impl Declarations {
         for top in top_level_blocks(files) {
             if let Some(address) = Address::of_block(top.role, top.block) {
                 table.add(address, top.location, top.standing);
+            }
+            if top.role == BlockRole::Settings && top.standing == Standing::Base {
+                table.settings.push(top.location);
             }
             if matches!(top.role, BlockRole::Locals | BlockRole::Check) {
                 table.is_damaged |= top.block.body.damaged;

@@ -28,9 +28,9 @@ fn of<'a>(file: &SourceFile, piece: &'a Piece) -> (Vec<Vec<&'a str>>, bool) {
     let items = piece.body.items.iter();
     let texts = match file.kind {
         FileKind::Config if !file.is_json => items.map(|item| of_item(piece, item)).collect(),
-        FileKind::Config | FileKind::Override | FileKind::Lock | FileKind::Variables => vec![vec![&*piece.text]],
+        FileKind::Config | FileKind::Override | FileKind::Lock => vec![vec![&*piece.text]],
         FileKind::Test | FileKind::Mock => items.map(|item| vec![header(piece, item)]).collect(),
-        FileKind::OtherHcl => Vec::new(),
+        FileKind::Variables | FileKind::OtherHcl => Vec::new(),
     };
     (texts, piece.body.damaged)
 }

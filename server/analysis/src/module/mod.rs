@@ -16,6 +16,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use tfsense_schema_data::Body;
+use tfsense_syntax::{Block, Item};
 
 pub use self::address::{Address, AddressKind};
 pub use self::calls::{ModuleCall, module_calls};
@@ -115,6 +116,14 @@ impl Module {
 
     pub fn declarations_of(&self, kind: AddressKind) -> impl Iterator<Item = Declaration<'_>> {
         self.index.declarations.of_kind(kind).iter().map(|id| self.declaration_by_id(*id))
+    }
+
+    /// The `terraform` blocks that count together, which those of override files and hidden twins do not.
+    pub fn settings(&self) -> impl Iterator<Item = &Block> {
+        self.index.declarations.settings.iter().filter_map(|location| match location.item_in(&self.files) {
+            Item::Block(block) => Some(block),
+            _ => None,
+        })
     }
 
     /// False when a file or a part of one could not be read: a name that is not found may still be declared.

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::graph::{Graph, Mentions};
 use super::report::Finding;
-use super::{Report, suppression, syntax_error, visit};
+use super::{Report, duplicate_argument, suppression, syntax_error, visit};
 use crate::resolve::{Place, Site};
-use crate::{Diagnostic, FileId, Module, Related, SourceFile};
+use crate::{Diagnostic, FileId, FileKind, Module, Related, SourceFile};
 
 pub(crate) struct Cache {
     files: Vec<Arc<[Arc<PieceCache>]>>,
@@ -77,13 +77,17 @@ pub(crate) fn diagnostics(module: &Module, file: FileId) -> Vec<Diagnostic> {
             diagnostics.push(placed(place, finding));
         }
     }
-    if module.file(file).kind.is_config() {
-        let graph = module.findings.graph.get_or_init(|| Arc::new(Graph::of(module)));
-        graph.report(module, file, &mut |place, diagnostic| {
-            if !suppression::Suppressions::of(place.piece).silences(&diagnostic) {
-                diagnostics.push(diagnostic.shifted(place.offset));
-            }
-        });
+    let mut add = |place: Place<'_>, diagnostic: Diagnostic| {
+        if !suppression::Suppressions::of(place.piece).silences(&diagnostic) {
+            diagnostics.push(diagnostic.shifted(place.offset));
+        }
+    };
+    match module.file(file).kind {
+        FileKind::Config | FileKind::Override => {
+            module.findings.graph.get_or_init(|| Arc::new(Graph::of(module))).report(module, file, &mut add);
+        }
+        FileKind::Variables => duplicate_argument::check_top_level(module, file, &mut add),
+        _ => {}
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     diagnostics

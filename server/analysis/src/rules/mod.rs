@@ -1,28 +1,52 @@
 //! Diagnostics. Each file holds one code: its page, its check and its tests.
 
+mod argument_as_block;
+mod block_as_argument;
+mod block_count;
 mod cache;
 mod constant_condition;
 mod cycle;
+mod deprecated;
+mod duplicate_argument;
+mod duplicate_declaration;
+mod exclusive_arguments;
 mod graph;
 pub(crate) mod instance_key;
+mod invalid_address;
 pub(crate) mod invalid_call;
 pub(crate) mod invalid_count;
+mod invalid_dependency;
 pub(crate) mod invalid_for_each;
+mod invalid_ignore_changes;
 pub(crate) mod invalid_index;
+mod invalid_keyword;
+mod invalid_label;
+mod invalid_module_source;
 pub(crate) mod invalid_operand;
+mod invalid_override;
+mod invalid_provider;
 pub(crate) mod invalid_reference;
+mod invalid_requirement;
 mod invalid_type;
 pub(crate) mod missing_file;
+mod missing_required;
 pub(crate) mod not_constant;
 pub(crate) mod null_argument;
+mod read_only;
 mod report;
 mod rule;
 pub(crate) mod sensitive_output;
+mod static_form;
+#[cfg(test)]
+mod structure_tests;
 mod suppression;
 mod syntax_error;
 pub(crate) mod undeclared_reference;
+mod unknown_argument;
 pub(crate) mod unknown_attribute;
+mod unknown_block;
 pub(crate) mod unknown_function;
+mod unknown_type;
 mod unused;
 mod visit;
 pub(crate) mod wrong_type;
@@ -34,6 +58,27 @@ pub(crate) use visit::{Argument, Visit};
 
 pub static ALL: &[&Rule] = &[
     &syntax_error::RULE,
+    &unknown_argument::RULE,
+    &unknown_block::RULE,
+    &unknown_type::RULE,
+    &missing_required::RULE,
+    &block_as_argument::RULE,
+    &argument_as_block::RULE,
+    &read_only::RULE,
+    &block_count::RULE,
+    &invalid_label::RULE,
+    &duplicate_argument::RULE,
+    &duplicate_declaration::RULE,
+    &deprecated::RULE,
+    &exclusive_arguments::RULE,
+    &invalid_dependency::RULE,
+    &invalid_ignore_changes::RULE,
+    &invalid_provider::RULE,
+    &invalid_requirement::RULE,
+    &invalid_module_source::RULE,
+    &invalid_keyword::RULE,
+    &invalid_override::RULE,
+    &invalid_address::RULE,
     &undeclared_reference::RULE,
     &invalid_reference::RULE,
     &instance_key::RULE,
@@ -56,7 +101,31 @@ pub static ALL: &[&Rule] = &[
 ];
 
 /// Each runs on every body.
-static CHECKS: &[fn(&Visit<'_>, &mut Report)] = &[invalid_type::check, constant_condition::check];
+static CHECKS: &[fn(&Visit<'_>, &mut Report)] = &[
+    unknown_argument::check,
+    unknown_block::check,
+    unknown_type::check,
+    missing_required::check,
+    block_as_argument::check,
+    argument_as_block::check,
+    read_only::check,
+    block_count::check,
+    invalid_label::check,
+    duplicate_argument::check,
+    duplicate_declaration::check,
+    deprecated::check,
+    exclusive_arguments::check,
+    invalid_dependency::check,
+    invalid_ignore_changes::check,
+    invalid_provider::check,
+    invalid_requirement::check,
+    invalid_module_source::check,
+    invalid_keyword::check,
+    invalid_override::check,
+    invalid_address::check,
+    invalid_type::check,
+    constant_condition::check,
+];
 
 pub fn find(code: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.code == code)

@@ -79,7 +79,11 @@ resource "google_pubsub_topic" "b" {
   speed = 1 # tfsense:ignore deprecated
 }
 "#,
-            expect![[""]],
+            expect![[r#"
+                3 error missing-required «resource "google_pubsub_topic" "a"» The required argument `name` is missing from `google_pubsub_topic`.
+                9 error unknown-argument «width» `width` is not an argument of `google_pubsub_topic`.
+                12 error unknown-argument «speed» `speed` is not an argument of `google_pubsub_topic`.
+            "#]],
         );
     }
 }

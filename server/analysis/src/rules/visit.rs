@@ -1,12 +1,12 @@
 //! Takes each body of a piece past every check.
 
-use tfsense_schema_data::{self as schema, AttributeRole};
+use tfsense_schema_data::{self as schema, AttributeRole, BlockRole};
 use tfsense_syntax::Attribute;
 
 use super::{CHECKS, Report};
-use crate::eval;
 use crate::resolve::Site;
 use crate::value::Value;
+use crate::{Severity, eval};
 
 /// One body, with its members resolved and its arguments evaluated.
 pub struct Visit<'a> {
@@ -51,8 +51,24 @@ pub(super) fn check_below(site: Site<'_>, report: &mut Report) {
         check(&visit, report);
     }
     for child in visit.children {
-        if !child.member_name().is_some_and(|name| visit.site.is_overridden(name)) {
-            check_below(child, report);
+        if child.member_name().is_some_and(|name| visit.site.is_overridden(name)) {
+            continue;
         }
+        let first_finding = report.findings.len();
+        check_below(child.clone(), report);
+        if report.findings.len() > first_finding && is_never_read(&child, &visit.site) {
+            for finding in &mut report.findings[first_finding..] {
+                finding.diagnostic.severity = finding.diagnostic.severity.max(Severity::Warning);
+            }
+        }
+    }
+}
+
+/// Whether Terraform parses the block's body and does nothing more with it.
+fn is_never_read(site: &Site<'_>, parent: &Site<'_>) -> bool {
+    match site.role() {
+        BlockRole::Content => eval::block_count(parent) == Some(0),
+        BlockRole::WithSelf => eval::is_idle_connection(site, parent),
+        _ => false,
     }
 }

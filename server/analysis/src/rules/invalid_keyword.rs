@@ -1,0 +1,44 @@
+use tfsense_schema_data::AttributeRole;
+use tfsense_syntax::Expr;
+
+use super::static_form::{is_unfinished, quoted};
+use super::{Report, Rule, Visit};
+use crate::wording::{listed, nearest};
+use crate::{Diagnostic, Severity};
+
+pub static RULE: Rule = Rule {
+    code: "invalid-keyword",
+    severity: Severity::Error,
+    summary: "An argument that takes a bare word has something else.",
+    explanation: "This covers a provisioner's `when` and `on_failure`, a test's `command`, and the `iterator` of a \
+                  `dynamic` block.",
+    wrong: "# file: main.tftest.hcl\nrun \"defaults\" {\n  command = preview\n}",
+    right: "# file: main.tftest.hcl\nrun \"defaults\" {\n  command = plan\n}",
+};
+
+pub fn check(visit: &Visit<'_>, report: &mut Report) {
+    for argument in &visit.arguments {
+        let (name, value) = (argument.name(), &argument.attribute.value);
+        let finding = |message: String| Diagnostic::new(&RULE, value.span, message);
+        match argument.role {
+            AttributeRole::Keyword(words) if !is_unfinished(value) => match (bare_word(value), value.as_str()) {
+                (Some(word), _) if words.contains(&word) => {}
+                (_, Some(text)) if words.contains(&text.as_str()) => {
+                    quoted(value).into_iter().for_each(|it| report.add(it))
+                }
+                (word, _) => {
+                    let meant = word.and_then(|word| nearest(word, words.iter().copied()));
+                    report.add(finding(format!("`{name}` is {}.", listed(words, "or"))).suggesting(value.span, meant));
+                }
+            },
+            AttributeRole::Iterator if !is_unfinished(value) && bare_word(value).is_none() => {
+                report.add(finding(format!("`{name}` takes a single name, without quotes.")));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn bare_word(expr: &Expr) -> Option<&str> {
+    expr.as_reference().filter(|reference| reference.steps.is_empty()).map(|reference| reference.root.text.as_str())
+}

@@ -1,0 +1,49 @@
+use tfsense_schema_data::{AttributeRole, BlockRole};
+use tfsense_syntax::{Span, TextEdit};
+
+use super::{Report, Rule, Visit};
+use crate::{Child, Diagnostic, ModuleCall, Severity};
+
+pub static RULE: Rule = Rule {
+    code: "invalid-module-source",
+    severity: Severity::Error,
+    summary: "A module's `source` cannot be loaded.",
+    explanation: "A local path starts with `./` or `../`, must exist, and takes no `version`. A remote module that is \
+                  not installed is unknown: nothing is said of its inputs or outputs.",
+    wrong: "module \"network\" {\n  source = \"./netwrok\"\n}\n# file: network/main.tf\nresource \"terraform_data\" \"net\" {}",
+    right: "module \"network\" {\n  source = \"./network\"\n}\n# file: network/main.tf\nresource \"terraform_data\" \"net\" {}",
+};
+
+pub fn check(visit: &Visit<'_>, report: &mut Report) {
+    let site = &visit.site;
+    let Some(declaration) = site.declaration.filter(|_| site.role() == BlockRole::Module) else { return };
+    let Some(value) = visit.arguments_with(AttributeRole::ModuleSource).next().map(|it| &it.attribute.value) else {
+        return;
+    };
+    let Some(source) = value.as_str().filter(|source| declaration.string_argument("source") == Some(source)) else {
+        return;
+    };
+    let call = ModuleCall { name: declaration.address().name.clone(), source: source.clone() };
+    let context = site.module().context();
+    if call.is_local() {
+        if matches!(context.children.get(&call.name), Some(Child::Missing)) {
+            report.add(Diagnostic::new(
+                &RULE,
+                value.span,
+                format!("There is no folder `{source}` beside this module."),
+            ));
+        }
+        if let Some(version) = site.body.attribute("version") {
+            report.add(Diagnostic::new(&RULE, version.name.span, "Only a registry module has a `version`. Remove it."));
+        }
+    } else if !source.contains([':', '.', '@', '\\']) && !source.starts_with('/') && source.split('/').count() < 3 {
+        let message =
+            "A source is a path that starts with `./`, a registry address `namespace/name/provider`, or a URL.";
+        let mut diagnostic = Diagnostic::new(&RULE, value.span, message);
+        if !source.is_empty() && context.disk.exists(&site.module().directory().join(source.as_str())) {
+            let edit = TextEdit { span: Span::empty(value.span.start + 1), new_text: "./".to_owned() };
+            diagnostic = diagnostic.with_fix(format!("Change to `./{source}`"), vec![edit]);
+        }
+        report.add(diagnostic);
+    }
+}

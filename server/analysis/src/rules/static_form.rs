@@ -1,0 +1,57 @@
+//! The arguments that Terraform reads as they are written, without evaluating them.
+
+use tfsense_syntax::{Expr, ExprKind, Reference, StepKind};
+
+use super::{Argument, Report, Rule};
+use crate::Diagnostic;
+
+/// Still being typed, or already a syntax error.
+pub(super) fn is_unfinished(expr: &Expr) -> bool {
+    let ends_in_dot =
+        |it: &Reference| it.steps.iter().any(|step| step.attribute().is_some_and(|name| name.text.is_empty()));
+    let mut found =
+        matches!(expr.kind, ExprKind::Missing | ExprKind::Unknown) || expr.as_reference().is_some_and(ends_in_dot);
+    expr.for_each_child(&mut |child| found = found || is_unfinished(child));
+    found
+}
+
+/// The items of a list in brackets. Anything else is reported.
+pub(super) fn list_items<'a>(
+    argument: &Argument<'a>,
+    rule: &'static Rule,
+    report: &mut Report,
+) -> impl Iterator<Item = &'a Expr> + use<'a> {
+    let value = &argument.attribute.value;
+    let items: &[Expr] = match &value.kind {
+        ExprKind::Tuple(items) => items,
+        _ if is_unfinished(value) => &[],
+        _ => {
+            let message = format!("`{}` takes a list written out in brackets, not a computed value.", argument.name());
+            report.add(Diagnostic::new(rule, value.span, message));
+            &[]
+        }
+    };
+    items.iter().filter(|item| !is_unfinished(item))
+}
+
+/// A reference made only of names and literal keys.
+pub(super) fn plain_reference(expr: &Expr) -> Option<&Reference> {
+    expr.as_reference().filter(|reference| {
+        reference.steps.iter().all(|step| match &step.kind {
+            StepKind::Attribute(_) => true,
+            StepKind::Index(key) => {
+                matches!(key.kind, ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null)
+            }
+            StepKind::Splat | StepKind::AttributeSplat => false,
+        })
+    })
+}
+
+/// The finding for the form of Terraform 0.11, which still works.
+pub(super) fn quoted(expr: &Expr) -> Option<Diagnostic> {
+    let text = expr.as_str()?;
+    let edit = tfsense_syntax::TextEdit { span: expr.span, new_text: text.to_string() };
+    let diagnostic =
+        Diagnostic::new(&super::deprecated::RULE, expr.span, "Quotes are deprecated here. Write it without them.");
+    Some(diagnostic.tagged(crate::Tag::Deprecated).with_fix("Remove the quotes", vec![edit]))
+}
