@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tfsense_schema_data::{Attribute, AttributeRole, Block, Body, Presence, Type};
+use tfsense_schema_data::{Attribute, AttributeRole, Block, Body, Presence, Type, language};
 
 /// Writes `\n`-separated lines.
 pub struct Skeleton<'a> {
@@ -68,32 +68,75 @@ impl<'a> Skeleton<'a> {
         }
     }
 
+    /// Writes a whole line of text.
+    pub fn line(&mut self, text: &str, depth: usize) {
+        self.indent(depth);
+        self.literal(text);
+        self.text.push('\n');
+    }
+
+    /// Writes an argument at the cursor. In plain text, a value of no particular type is left to the user.
+    pub fn argument(&mut self, attribute: &Attribute) {
+        self.literal(&attribute.name);
+        self.text.push_str(" = ");
+        if self.tab_stop.is_some() || attribute.ty != Type::Dynamic {
+            self.value(attribute, 0);
+        }
+    }
+
     /// Writes a block from its name to its closing brace.
     pub fn block(&mut self, block: &Block, depth: usize) {
         self.literal(&block.name);
-        for label in block.labels {
-            self.text.push_str(" \"");
-            self.stop(label);
-            self.text.push('"');
-        }
+        self.labels(block.labels);
         self.text.push(' ');
         self.braces(&block.body, depth);
     }
 
+    /// Writes each label after a space.
+    pub fn labels(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.text.push_str(" \"");
+            self.stop(label);
+            self.text.push('"');
+        }
+    }
+
     /// Writes `{ ... }` around the body's required members.
     pub fn braces(&mut self, body: &Body, depth: usize) {
-        let attributes = body.attributes.iter().filter(|attribute| attribute.presence == Presence::Required);
-        let blocks = body.blocks.iter().filter(|block| block.min_items > 0);
+        self.braces_around(depth, |skeleton, depth| skeleton.required(body, depth));
+    }
+
+    /// Writes `{ ... }` around the lines that `members` writes at the depth that it is given.
+    pub fn braces_around(&mut self, depth: usize, members: impl FnOnce(&mut Self, usize)) {
         self.text.push_str("{\n");
-        if attributes.clone().next().is_some() || blocks.clone().next().is_some() {
-            self.members(attributes, blocks, depth + 1);
-        } else if self.tab_stop.is_some() {
+        let start = self.text.len();
+        members(self, depth + 1);
+        if self.text.len() == start && self.tab_stop.is_some() {
             self.indent(depth + 1);
             self.stop("");
             self.text.push('\n');
         }
         self.indent(depth);
         self.text.push('}');
+    }
+
+    /// Writes the lines of the body's required members.
+    pub fn required(&mut self, body: &Body, depth: usize) {
+        let attributes = body.attributes.iter().filter(|attribute| attribute.presence == Presence::Required);
+        self.members(attributes, body.blocks.iter().filter(|block| block.min_items > 0), depth);
+    }
+
+    /// Writes the lines of a `dynamic` block that makes blocks with this body.
+    pub fn dynamic_members(&mut self, body: &Body, depth: usize) {
+        let own = &language::DYNAMIC.body;
+        self.members(own.attributes.iter().filter(|it| it.presence == Presence::Required), [].into_iter(), depth);
+        for content in &own.blocks {
+            self.indent(depth);
+            self.literal(&content.name);
+            self.text.push(' ');
+            self.braces(body, depth);
+            self.text.push('\n');
+        }
     }
 
     /// Writes an empty value of the attribute's type.

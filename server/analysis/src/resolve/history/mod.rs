@@ -20,13 +20,19 @@ pub fn explain_absent(site: &Site<'_>, member: Option<&str>, diagnostic: Diagnos
 }
 
 /// Adds to the finding that `path` leads nowhere in the owner, also where a reference follows it.
-pub fn explain_absent_from(owner: Owner<'_>, path: &[&str], mut diagnostic: Diagnostic) -> Diagnostic {
-    let Some((choice, schema)) = owner.provider.zip(owner.schema()) else { return diagnostic };
+pub fn explain_absent_from(owner: Owner<'_>, path: &[&str], diagnostic: Diagnostic) -> Diagnostic {
+    absence(owner, path).into_iter().fold(diagnostic, Diagnostic::saying)
+}
+
+/// Which other releases have what `path` leads to, if any has.
+pub fn absence(owner: Owner<'_>, path: &[&str]) -> Option<String> {
+    let (choice, schema) = owner.provider.zip(owner.schema())?;
     let name = match (path.last(), owner.subject) {
         (Some(&name), _) | (None, Subject::Type(_, name)) => name,
-        (None, Subject::Configuration) => return diagnostic,
+        (None, Subject::Configuration) => return None,
     };
     let (provider, version, history) = (&choice.address.name, schema.version(), history(schema, owner.subject, path));
+    let mut sentences = Vec::new();
     if let Some(added) = history.added_after(version) {
         let (before, first) = (minor(added.before), minor(added.version));
         let needed = if added.is_exact() {
@@ -34,14 +40,14 @@ pub fn explain_absent_from(owner: Owner<'_>, path: &[&str], mut diagnostic: Diag
         } else {
             format!("a release of {provider} after {before} ({first} has it)")
         };
-        diagnostic = diagnostic.saying(format!("`{name}` needs {needed}; {} {version}.", source_of(choice.reason)));
+        sentences.push(format!("`{name}` needs {needed}; {} {version}.", source_of(choice.reason)));
     } else if let Some(removed) = history.removed_before(version) {
-        diagnostic = diagnostic.saying(format!("`{name}` was removed {}.", when(provider, removed)));
+        sentences.push(format!("`{name}` was removed {}.", when(provider, removed)));
     }
     if is_only_in_beta(owner, path) {
-        diagnostic = diagnostic.saying(format!("`{name}` is only in google-beta."));
+        sentences.push(format!("`{name}` is only in google-beta."));
     }
-    diagnostic
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 /// Adjusts a finding that rests on the provider's schema for `site`, or for its member of this name.
