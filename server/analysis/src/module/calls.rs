@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 use tfsense_schema_data::BlockRole;
+use tfsense_syntax::Attribute;
 
 use super::declarations::top_level_blocks;
 use crate::SourceFile;
@@ -12,6 +13,7 @@ use crate::SourceFile;
 pub struct ModuleCall {
     pub name: SmolStr,
     pub source: SmolStr,
+    pub version: Option<SmolStr>,
 }
 
 impl ModuleCall {
@@ -22,15 +24,17 @@ impl ModuleCall {
 
 /// The calls whose source is a plain string, by name.
 pub fn module_calls(files: &[SourceFile]) -> Vec<ModuleCall> {
-    let mut sources: BTreeMap<&SmolStr, Option<&SmolStr>> = BTreeMap::new();
+    let mut calls: BTreeMap<&SmolStr, [Option<&Attribute>; 2]> = BTreeMap::new();
     for top in top_level_blocks(files).filter(|top| top.role == BlockRole::Module) {
-        let (Some(name), Some(source)) = (top.block.label(0), top.block.body.attribute("source")) else { continue };
-        if top.standing.is_override() || !sources.contains_key(&name.text) {
-            sources.insert(&name.text, source.value.as_str());
+        let Some(name) = top.block.label(0) else { continue };
+        for (known, argument) in calls.entry(&name.text).or_default().iter_mut().zip(["source", "version"]) {
+            let written = top.block.body.attribute(argument);
+            *known = if top.standing.is_override() { written.or(*known) } else { known.or(written) };
         }
     }
-    sources
-        .into_iter()
-        .filter_map(|(name, source)| Some(ModuleCall { name: name.clone(), source: source?.clone() }))
-        .collect()
+    let text = |attribute: Option<&Attribute>| attribute?.value.as_str().cloned();
+    let call = |(name, [source, version]): (&SmolStr, [_; 2])| {
+        Some(ModuleCall { name: name.clone(), source: text(source)?, version: text(version) })
+    };
+    calls.into_iter().filter_map(call).collect()
 }

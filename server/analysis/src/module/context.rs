@@ -30,6 +30,8 @@ pub enum Child {
     Loaded(Arc<Module>),
     /// The source is a local path that does not exist.
     Missing,
+    /// The source is a local path whose calls lead back to this module.
+    Cycle,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +74,7 @@ impl Child {
     fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Loaded(ours), Self::Loaded(theirs)) => Arc::ptr_eq(&ours.index, &theirs.index),
-            (Self::Missing, Self::Missing) => true,
+            (Self::Missing, Self::Missing) | (Self::Cycle, Self::Cycle) => true,
             _ => false,
         }
     }

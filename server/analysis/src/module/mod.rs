@@ -135,7 +135,7 @@ impl Module {
     pub fn child(&self, call_name: &str) -> Option<&Arc<Self>> {
         match self.context.children.get(call_name)? {
             Child::Loaded(module) => Some(module),
-            Child::Missing => None,
+            Child::Missing | Child::Cycle => None,
         }
     }
 

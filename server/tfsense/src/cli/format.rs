@@ -1,0 +1,169 @@
+//! `tfsense fmt`.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow, bail};
+use clap::builder::styling::{AnsiColor, Style};
+use rayon::prelude::*;
+use ropey::Rope;
+use similar::TextDiff;
+use tfsense_analysis::FileKind;
+
+use super::targets::Targets;
+use super::{COULD_NOT_RUN, text};
+use crate::workspace::lines::{Encoding, Lines};
+use crate::workspace::{Workspace, directory_of, parallel, read};
+
+const STANDARD_INPUT: &str = "-";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Files, folders to search, or `-` to format standard input to standard output
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Change nothing: list the files that would change, and exit with 1 if there is one
+    #[arg(long)]
+    check: bool,
+    /// As --check, but show the changes
+    #[arg(long)]
+    diff: bool,
+}
+
+impl Options {
+    fn writes(&self) -> bool {
+        !self.check && !self.diff
+    }
+
+    /// What to print of a file that is not formatted.
+    fn describe(&self, name: &str, old: &str, new: &str) -> String {
+        let name = text::printable(name);
+        if self.diff { diff(&name, old, new) } else { format!("{name}\n") }
+    }
+}
+
+pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
+    let results = match &options.paths[..] {
+        [path] if path.as_os_str() == STANDARD_INPUT => vec![format_standard_input(options)],
+        paths if paths.iter().any(|path| path.as_os_str() == STANDARD_INPUT) => {
+            bail!("`-` cannot be given with other paths")
+        }
+        paths => format_files(options, &Targets::find(paths)?),
+    };
+    let mut code = 0;
+    for result in results {
+        match result {
+            Ok(None) => {}
+            Ok(Some(description)) => {
+                text::ignoring_closed_pipe(print(&description, options.diff))?;
+                code = code.max(u8::from(!options.writes()));
+            }
+            Err(error) => {
+                text::complain(&format!("{error:#}"));
+                code = COULD_NOT_RUN;
+            }
+        }
+    }
+    Ok(ExitCode::from(code))
+}
+
+fn format_standard_input(options: &Options) -> anyhow::Result<Option<String>> {
+    const NAME: &str = "<stdin>";
+    let (old, new) = formatted(NAME, read::read_limited(io::stdin(), 0))?;
+    if options.writes() {
+        let mut output = io::stdout();
+        text::ignoring_closed_pipe(output.write_all(new.as_bytes()).and_then(|()| output.flush()))?;
+    }
+    Ok((!options.writes() && old != new).then(|| options.describe(NAME, &old, &new)))
+}
+
+fn format_files(options: &Options, targets: &Targets) -> Vec<anyhow::Result<Option<String>>> {
+    let workspace = Workspace::new(Vec::new(), Vec::new());
+    let name = |path: &Path| targets.display(path).display().to_string();
+    // Without its exclusions, the wrong files could be rewritten.
+    if let Some(report) = targets.files.iter().find_map(|path| workspace.settings_report(path)) {
+        let placed = |it: &tfsense_analysis::Diagnostic| {
+            at(&name(&report.path), report.text.clone(), it.span.start, &it.message)
+        };
+        return report.diagnostics.iter().map(|diagnostic| Err(placed(diagnostic))).collect();
+    }
+    let is_named = |path: &Path| options.paths.iter().any(|it| it.file_name() == path.file_name() && it.is_file());
+    let is_wanted = |path: &Path| {
+        let is_terraform = !matches!(read::kind_of(path), Some(FileKind::Lock | FileKind::OtherHcl));
+        path.extension().is_some_and(|it| it != "json")
+            && (is_terraform || is_named(path))
+            && !workspace.is_excluded(path)
+    };
+    let format_file = |path: &Path| {
+        let name = name(path);
+        let (old, new) = formatted(&name, read::read_bytes(path))?;
+        if old != new && options.writes() {
+            replace(path, &new).with_context(|| format!("cannot write `{name}`"))?;
+        }
+        Ok((old != new).then(|| options.describe(&name, &old, &new)))
+    };
+    parallel::start_pool();
+    let mut results: Vec<_> =
+        targets.files.par_iter().filter(|path| is_wanted(path)).map(|it| format_file(it)).collect();
+    let unsearched = targets.problems.iter().filter(|problem| !workspace.is_excluded_folder(&problem.path));
+    results.extend(unsearched.map(|problem| Err(anyhow!("{}: {}", name(&problem.path), problem.diagnostic.message))));
+    results
+}
+
+/// The text before and after.
+fn formatted(name: &str, bytes: io::Result<Vec<u8>>) -> anyhow::Result<(String, String)> {
+    let old = String::from_utf8(bytes.with_context(|| format!("cannot read `{name}`"))?)
+        .map_err(|_| anyhow!("`{name}` is not UTF-8, so it was left alone; save it as UTF-8"))?;
+    let new =
+        tfsense_syntax::format_text(&old).map_err(|it| at(name, Rope::from_str(&old), it.span.start, &it.message))?;
+    Ok((old, new))
+}
+
+fn at(name: &str, text: Rope, offset: u32, message: &str) -> anyhow::Error {
+    let place = Lines::new(text, Encoding::Utf32).place(offset);
+    anyhow!("{}:{}:{}: {}", text::printable(name), place.line + 1, place.column + 1, text::printable(message))
+}
+
+/// A reader sees the old text or the new, never a part. A link stays a link.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = fs::canonicalize(path)?;
+    // Renaming would get past a file's being read-only.
+    let metadata = OpenOptions::new().write(true).open(&path)?.metadata()?;
+    let mut new = tempfile::Builder::new().prefix(".tfsense").tempfile_in(directory_of(&path))?;
+    new.write_all(text.as_bytes())?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, as when a container formats a mounted checkout.
+        drop(fchown(new.as_file(), Some(metadata.uid()), Some(metadata.gid())));
+    }
+    new.as_file().set_permissions(metadata.permissions())?;
+    new.as_file().sync_data()?;
+    new.persist(path)?;
+    Ok(())
+}
+
+fn diff(name: &str, old: &str, new: &str) -> String {
+    let lines = TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(old, new);
+    lines.unified_diff().header(&format!("old/{name}"), &format!("new/{name}")).to_string()
+}
+
+/// A diff stays exact for `patch`, unless it goes to a terminal or is coloured.
+fn print(description: &str, is_diff: bool) -> io::Result<()> {
+    let is_plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
+    if !is_diff || is_plain && !io::IsTerminal::is_terminal(&io::stdout()) {
+        return io::stdout().write_all(description.as_bytes());
+    }
+    let mut output = anstream::stdout().lock();
+    description.lines().try_for_each(|line| {
+        let style = match line.chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('@') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        writeln!(output, "{style}{}{style:#}", text::printable_lines(line))
+    })
+}

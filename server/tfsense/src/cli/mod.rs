@@ -1,0 +1,77 @@
+//! The command line.
+
+mod check;
+mod explain;
+mod format;
+mod report;
+mod targets;
+mod text;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub const COULD_NOT_RUN: u8 = 2;
+
+/// A Terraform and OpenTofu language server and checker, with the providers' schemas built in.
+#[derive(Parser)]
+#[command(name = "tfsense", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// When to colour the output
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: clap::ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the language server on standard input and output
+    Serve {
+        /// Accepted for the editors that pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Report the mistakes in files and folders
+    Check(check::Options),
+    /// Lay files out as `terraform fmt` does
+    Fmt(format::Options),
+    /// Describe a diagnostic code, or list them all
+    Explain(explain::Options),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    match arguments.color {
+        clap::ColorChoice::Auto => {}
+        clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let result = match arguments.command {
+        Command::Serve { stdio: _ } => crate::lsp::serve(),
+        Command::Check(options) => check::run(&options),
+        Command::Fmt(options) => format::run(&options),
+        Command::Explain(options) => explain::run(&options),
+        Command::Completions { shell } => completions(shell),
+    };
+    result.unwrap_or_else(|error| match error.downcast_ref::<io::Error>() {
+        Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        _ => fail(&error),
+    })
+}
+
+pub fn fail(error: &anyhow::Error) -> ExitCode {
+    text::complain(&format!("{error:#}"));
+    ExitCode::from(COULD_NOT_RUN)
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // The generator panics on a failed write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "tfsense", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,62 @@
+//! What each side can do.
+
+use tower_lsp_server::ls_types::*;
+
+use super::links::OPEN_DOCUMENTATION;
+use crate::workspace::lines::Encoding;
+
+#[derive(Default)]
+pub struct ClientFeatures {
+    pub encoding: Encoding,
+    pub versioned_edits: bool,
+    pub progress: bool,
+    /// As the client sent them, for what one request alone needs.
+    pub text_document: TextDocumentClientCapabilities,
+}
+
+/// The cheapest first.
+const ENCODINGS: [(PositionEncodingKind, Encoding); 3] = [
+    (PositionEncodingKind::UTF8, Encoding::Utf8),
+    (PositionEncodingKind::UTF32, Encoding::Utf32),
+    (PositionEncodingKind::UTF16, Encoding::Utf16),
+];
+
+impl ClientFeatures {
+    pub fn new(capabilities: ClientCapabilities) -> Self {
+        let offered = capabilities.general.and_then(|general| general.position_encodings).unwrap_or_default();
+        let encoding = ENCODINGS.into_iter().find(|(kind, _)| offered.contains(kind));
+        Self {
+            encoding: encoding.map_or(Encoding::Utf16, |(_, encoding)| encoding),
+            versioned_edits: capabilities.workspace.and_then(|it| it.workspace_edit?.document_changes) == Some(true),
+            progress: capabilities.window.and_then(|window| window.work_done_progress) == Some(true),
+            text_document: capabilities.text_document.unwrap_or_default(),
+        }
+    }
+}
+
+pub fn of_server(client: &ClientFeatures) -> ServerCapabilities {
+    ServerCapabilities {
+        position_encoding: ENCODINGS.into_iter().find(|(_, it)| *it == client.encoding).map(|(kind, _)| kind),
+        text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::INCREMENTAL),
+            save: Some(true.into()),
+            ..Default::default()
+        })),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                supported: Some(true),
+                change_notifications: Some(OneOf::Left(true)),
+            }),
+            ..Default::default()
+        }),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: vec![OPEN_DOCUMENTATION.to_owned()],
+            ..Default::default()
+        }),
+        code_action_provider: Some(true.into()),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        document_range_formatting_provider: Some(OneOf::Left(true)),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,187 @@
+//! Hands each message to what handles it. No handler waits before it has taken its snapshot.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, mpsc};
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::*;
+use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService};
+
+use super::capabilities::{self, ClientFeatures};
+use super::publish::Publication;
+use super::search::{Jobs, Progress, Search};
+use super::snapshot::Snapshot;
+use super::state::State;
+use super::transport::Event;
+use super::{requests, stdio, uris};
+use crate::workspace::Workspace;
+
+/// Long enough for a program to finish writing a file, so that its half is not judged.
+const DISK_SETTLING: Duration = Duration::from_millis(30);
+
+pub struct Server {
+    client: Client,
+    state: Mutex<State>,
+    jobs: Arc<Jobs>,
+    events: mpsc::UnboundedSender<Event>,
+}
+
+impl LanguageServer for Server {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let mut folders: Vec<_> = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
+        #[expect(deprecated, reason = "a client without workspace folders has only this")]
+        folders.extend(params.root_uri.filter(|_| folders.is_empty()));
+        if let Some(editor) = params.process_id {
+            let events = self.events.clone();
+            tokio::spawn(
+                async move { stdio::death_of(editor).await.and_then(|()| events.send(Event::EditorDied).ok()) },
+            );
+        }
+        let features = ClientFeatures::new(params.capabilities);
+        let capabilities = capabilities::of_server(&features);
+        self.state.lock().initialize(features, &folders);
+        let info = ServerInfo { name: "tfsense".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
+        Ok(InitializeResult { capabilities, server_info: Some(info), ..Default::default() })
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.state.lock().open(params.text_document);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.state.lock().change(&params);
+    }
+
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+        self.state.lock().reread_if_unwatched();
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.state.lock().close(&params.text_document.uri);
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        self.state.lock().change_folders(&params.event.added, &params.event.removed);
+    }
+
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        let paths = params.changes.iter().filter_map(|change| Some(uris::file_path(&change.uri)?.to_path_buf()));
+        self.state.lock().workspace.report_changes(paths.collect::<Vec<_>>());
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<LSPAny>> {
+        let (client, page) = (self.client.clone(), self.state.lock().editor.links.to_show(&params)?);
+        tokio::spawn(async move {
+            let url = page.uri.to_string();
+            if client.show_document(page).await != Ok(true) {
+                client.show_message(MessageType::INFO, format!("The documentation is at {url}")).await;
+            }
+        });
+        Ok(None)
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.answer(&params.text_document, |snapshot| requests::code_action::handle(snapshot, &params))
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.answer(&params.text_document, |snapshot| requests::formatting::handle(snapshot, None))
+    }
+
+    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.answer(&params.text_document, |snapshot| requests::formatting::handle(snapshot, Some(params.range)))
+    }
+}
+
+impl Server {
+    pub fn service(events: mpsc::UnboundedSender<Event>) -> (LspService<Self>, ClientSocket) {
+        let changed = Arc::new(Notify::new());
+        tokio::spawn(forward_changes(changed.clone(), events.clone()));
+        let state = Mutex::new(State::new(Workspace::watching(move || changed.notify_one())));
+        LspService::build(|client| Self { client, state, jobs: Arc::default(), events })
+            .custom_method("tfsense/providers", Self::providers)
+            .custom_method("window/workDoneProgress/cancel", Self::cancel_progress)
+            .finish()
+    }
+
+    async fn providers(&self, params: requests::providers::Params) -> Result<Vec<requests::providers::Provider>> {
+        Ok(self.snapshot(&params.text_document).map(|it| requests::providers::handle(&it)).unwrap_or_default())
+    }
+
+    async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
+        self.jobs.cancel(&params.token);
+    }
+
+    fn snapshot(&self, document: &TextDocumentIdentifier) -> Option<Snapshot> {
+        self.state.lock().snapshot(&document.uri)
+    }
+
+    /// For a request that one module can answer.
+    fn answer<T>(
+        &self,
+        document: &TextDocumentIdentifier,
+        handle: impl FnOnce(&Snapshot) -> Option<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.snapshot(document).and_then(|snapshot| handle(&snapshot)))
+    }
+
+    /// For a request about the whole workspace.
+    async fn search<T: Send + 'static>(
+        &self,
+        title: &'static str,
+        progress: WorkDoneProgressParams,
+        handle: impl FnOnce(&Search) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let search = Search::new(&mut self.state.lock());
+        self.jobs
+            .run(search, Progress { client: self.client.clone(), title, token: progress.work_done_token }, handle)
+            .await
+    }
+
+    /// For a request that starts in a document and may need the whole workspace.
+    async fn search_from<T: Send + 'static>(
+        &self,
+        document: &TextDocumentIdentifier,
+        title: &'static str,
+        progress: WorkDoneProgressParams,
+        handle: impl FnOnce(&Snapshot, &Search) -> Result<Option<T>> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(path) = self.snapshot(document).map(|snapshot| snapshot.source().path.clone()) else {
+            return Ok(None);
+        };
+        self.search(title, progress, move |search| search.snapshot(&path).map_or(Ok(None), |it| handle(&it, search)))
+            .await
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.state.lock().has_work()
+    }
+
+    pub fn work(&self) -> Option<Vec<Publication>> {
+        catch_unwind(AssertUnwindSafe(|| self.state.lock().work())).unwrap_or_default()
+    }
+
+    pub fn publish_edited(&self) -> Vec<Publication> {
+        catch_unwind(AssertUnwindSafe(|| self.state.lock().publish_edited())).unwrap_or_default()
+    }
+}
+
+async fn forward_changes(changed: Arc<Notify>, events: mpsc::UnboundedSender<Event>) {
+    loop {
+        changed.notified().await;
+        tokio::time::sleep(DISK_SETTLING).await;
+        drop(events.send(Event::DiskChanged));
+    }
+}
+
+pub fn internal_error() -> Error {
+    let message = "tfsense failed here, which is a bug. Its log has the place.";
+    Error { message: message.into(), ..Error::internal_error() }
+}

@@ -1,0 +1,60 @@
+//! What a request about one document works on.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use tfsense_analysis::{Diagnostic, FileId, Module, SourceFile};
+use tfsense_syntax::{Span, TextEdit};
+use tower_lsp_server::ls_types::{self as lsp, Position, Range};
+
+use super::capabilities::ClientFeatures;
+use super::convert::{self, Converter};
+use crate::workspace::Located;
+use crate::workspace::lines::Lines;
+
+/// Its own methods convert within the request's file. `convert` does so for any file of any module.
+pub struct Snapshot {
+    pub module: Arc<Module>,
+    pub file: FileId,
+    pub convert: Converter,
+    lines: Rc<Lines>,
+    located: Located,
+}
+
+impl Snapshot {
+    pub fn new(located: Located, convert: Converter) -> Self {
+        let (module, file) = (located.module.clone(), located.file);
+        Self { lines: convert.lines(module.file(file)), module, file, convert, located }
+    }
+
+    /// Those that the client has been sent: the settings apply.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.located.diagnostics()
+    }
+
+    pub fn source(&self) -> &SourceFile {
+        self.module.file(self.file)
+    }
+
+    pub fn client(&self) -> &ClientFeatures {
+        self.convert.client()
+    }
+
+    /// Always within the text, and on a character boundary.
+    pub fn offset(&self, position: Position) -> u32 {
+        convert::offset_in(&self.lines, position)
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        convert::span_in(&self.lines, range)
+    }
+
+    /// Fastest when the offsets come in ascending order.
+    pub fn range(&self, span: Span) -> Range {
+        convert::range_in(&self.lines, span)
+    }
+
+    pub fn text_edits(&self, edits: impl IntoIterator<Item = TextEdit>) -> Vec<lsp::TextEdit> {
+        convert::text_edits_in(&self.lines, edits)
+    }
+}

@@ -1,0 +1,100 @@
+//! Which folders a folder's `module` blocks lead to.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use tfsense_analysis::{ModuleCall, module_calls};
+
+use super::disk::normalized;
+use super::{Workspace, cached};
+
+pub struct Call {
+    pub written: ModuleCall,
+    pub target: Target,
+}
+
+pub enum Target {
+    Local(Arc<Path>),
+    Missing,
+    /// A local path that may be there, behind a folder that cannot be read.
+    Unreachable,
+    Remote,
+}
+
+impl Call {
+    pub fn local_target(&self) -> Option<&Arc<Path>> {
+        if let Target::Local(directory) = &self.target { Some(directory) } else { None }
+    }
+}
+
+impl Workspace {
+    pub(super) fn calls(&self, directory: &Path) -> Arc<[Call]> {
+        cached(&self.calls, directory, || {
+            let calls = module_calls(&self.configuration_files(directory)).into_iter();
+            calls.map(|written| Call { target: self.target(directory, &written), written }).collect()
+        })
+    }
+
+    /// After an edit, which seldom changes them.
+    pub(super) fn refresh_calls(&self, directory: &Path) {
+        let Some(known) = self.calls.get(directory).map(|it| it.clone()) else { return };
+        let calls = module_calls(&self.configuration_files(directory));
+        if !calls.iter().eq(known.iter().map(|call| &call.written)) {
+            self.calls.remove(directory);
+            self.acyclic.clear();
+            self.standings.clear();
+        }
+    }
+
+    fn target(&self, directory: &Path, call: &ModuleCall) -> Target {
+        if !call.is_local() {
+            return Target::Remote;
+        }
+        match self.disk.resolve_directory(&normalized(&directory.join(call.source.replace('\\', "/")))) {
+            Ok(resolved) => Target::Local(resolved.into()),
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Target::Unreachable,
+            Err(_) => Target::Missing,
+        }
+    }
+
+    /// The names of the calls that lead from one folder to another, joined by dots as `modules.json` has them.
+    pub(super) fn route(&self, from: &Path, to: &Path, may_pass: impl Fn(&Path) -> bool) -> Option<String> {
+        let mut seen: FxHashSet<Arc<Path>> = FxHashSet::default();
+        let mut waiting = VecDeque::from([(Arc::from(from), String::new())]);
+        while let Some((directory, prefix)) = waiting.pop_front() {
+            for call in &*self.calls(&directory) {
+                let Some(target) = call.local_target() else { continue };
+                if **target == *to {
+                    return Some(format!("{prefix}{}", call.written.name));
+                }
+                if may_pass(target) && seen.insert(target.clone()) {
+                    waiting.push_back((target.clone(), format!("{prefix}{}.", call.written.name)));
+                }
+            }
+        }
+        None
+    }
+
+    /// The answer is the same whichever module of a cycle was loaded first.
+    pub(super) fn leads_back(&self, caller: &Path, target: &Arc<Path>) -> bool {
+        let has_cycle = |directory: &Path| !self.is_acyclic(directory, &mut FxHashSet::default());
+        has_cycle(target) && (**target == *caller || self.route(target, caller, has_cycle).is_some())
+    }
+
+    /// No cycle can be reached from this folder.
+    fn is_acyclic(&self, directory: &Path, entered: &mut FxHashSet<Arc<Path>>) -> bool {
+        if let Some(known) = self.acyclic.get(directory) {
+            return *known;
+        }
+        if !entered.insert(directory.into()) {
+            return false;
+        }
+        let calls = self.calls(directory);
+        let is_acyclic = calls.iter().filter_map(Call::local_target).all(|target| self.is_acyclic(target, entered));
+        self.acyclic.insert(directory.into(), is_acyclic);
+        is_acyclic
+    }
+}

@@ -1,0 +1,104 @@
+//! Questions to the file system. In the server, asking one also watches for its answer to change.
+
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use parking_lot::RwLock;
+
+use super::watch::Watch;
+use super::{Root, directory_of};
+
+pub struct Disk {
+    watch: Option<Watch>,
+    roots: RwLock<Vec<PathBuf>>,
+}
+
+impl Disk {
+    pub fn new(watch: Option<Watch>) -> Self {
+        Self { watch, roots: RwLock::default() }
+    }
+
+    pub fn watch(&self) -> Option<&Watch> {
+        self.watch.as_ref()
+    }
+
+    pub fn set_roots(&self, roots: &[Root]) {
+        *self.roots.write() = roots.iter().map(|root| root.path.clone()).collect();
+    }
+
+    /// Call it before reading `path`, so that no change can fall between the two.
+    pub fn observe(&self, path: &Path) {
+        if let Some(watch) = &self.watch {
+            watch.observe(path, directory_of(path));
+        }
+    }
+
+    pub fn observe_entries(&self, directory: &Path) {
+        if let Some(watch) = &self.watch {
+            watch.observe(directory, directory);
+        }
+    }
+
+    /// For searches that climb towards `/`. Folders above the workspace are busy, so they are watched only on a hit.
+    pub fn finds(&self, path: &Path) -> bool {
+        let is_inside = self.roots.read().iter().any(|root| path.starts_with(root));
+        if is_inside || path.symlink_metadata().is_ok() {
+            self.observe(path);
+            return path.symlink_metadata().is_ok();
+        }
+        false
+    }
+
+    /// The real place of a folder.
+    pub fn resolve_directory(&self, path: &Path) -> io::Result<PathBuf> {
+        self.observe(path);
+        let resolved = dunce::canonicalize(path)?;
+        if resolved.is_dir() { Ok(resolved) } else { Err(io::ErrorKind::NotADirectory.into()) }
+    }
+}
+
+impl tfsense_analysis::Disk for Disk {
+    fn exists(&self, path: &Path) -> bool {
+        // A document that is not on disk has no folder in which a file could be missing.
+        if path.is_relative() {
+            return true;
+        }
+        self.observe(&normalized(path));
+        path.try_exists().unwrap_or(true)
+    }
+
+    fn entries(&self, path: &Path) -> Vec<(String, bool)> {
+        let entries = path.is_absolute().then(|| fs::read_dir(path).ok()).flatten().into_iter().flatten().flatten();
+        let named = entries.filter_map(|entry| Some((entry.file_name().into_string().ok()?, entry.path().is_dir())));
+        let mut entries: Vec<_> = named.collect();
+        entries.sort();
+        entries
+    }
+}
+
+/// Without `.` and `..`, which Terraform too removes from a module's path before it follows links.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(result.pop()),
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+/// Follows the links in as much of a folder's path as exists.
+pub fn canonical(directory: &Path) -> PathBuf {
+    let resolve = |known: &Path| {
+        let mut resolved = dunce::canonicalize(known).ok()?;
+        resolved.extend(directory.strip_prefix(known).ok()?);
+        Some(resolved)
+    };
+    directory.ancestors().find_map(resolve).unwrap_or_else(|| directory.to_owned())
+}
+
+pub fn repository_of(directory: &Path) -> Option<&Path> {
+    directory.ancestors().find(|folder| folder.join(".git").exists())
+}

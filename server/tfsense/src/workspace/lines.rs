@@ -1,0 +1,150 @@
+//! Between byte offsets and lines and columns.
+
+use std::cell::Cell;
+
+use ropey::{Rope, RopeBuilder};
+use tfsense_syntax::Tree;
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+    Utf32,
+}
+
+/// Both count from zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Each conversion takes logarithmic time, however long the line is.
+pub struct Lines {
+    rope: Rope,
+    encoding: Encoding,
+    /// Most conversions come in the order of the text, a few bytes apart.
+    last: Cell<(usize, Place)>,
+}
+
+pub fn rope_of(tree: &Tree) -> Rope {
+    let mut builder = RopeBuilder::new();
+    tree.pieces().iter().for_each(|placed| builder.append(&placed.piece.text));
+    builder.finish()
+}
+
+impl Lines {
+    pub fn new(rope: Rope, encoding: Encoding) -> Self {
+        Self { rope, encoding, last: Cell::default() }
+    }
+
+    pub fn place(&self, offset: u32) -> Place {
+        let offset = (offset as usize).min(self.rope.len_bytes());
+        let place = self.place_near_last(offset).unwrap_or_else(|| {
+            let line = self.rope.byte_to_line(offset);
+            let column = self.units_before(offset) - self.units_before(self.rope.line_to_byte(line));
+            Place { line: line as u32, column: column as u32 }
+        });
+        self.last.set((offset, place));
+        place
+    }
+
+    fn place_near_last(&self, offset: usize) -> Option<Place> {
+        let (start, mut place) = self.last.get();
+        let length = offset.checked_sub(start).filter(|&length| length < 256)?;
+        let (chunk, chunk_start, ..) = self.rope.chunk_at_byte(start);
+        let rest = chunk.get(start - chunk_start..)?;
+        for (index, character) in rest.get(..length)?.char_indices() {
+            // A rope never splits a CRLF between two chunks.
+            if character == '\n' || character == '\r' && !rest[index..].starts_with("\r\n") {
+                place = Place { line: place.line + 1, column: 0 };
+            } else {
+                place.column += match self.encoding {
+                    Encoding::Utf8 => character.len_utf8() as u32,
+                    Encoding::Utf16 => character.len_utf16() as u32,
+                    Encoding::Utf32 => 1,
+                };
+            }
+        }
+        Some(place)
+    }
+
+    /// A place past the end of its line or of the text means that end. One inside a character means its start.
+    pub fn offset(&self, place: Place) -> u32 {
+        let line = place.line as usize;
+        if line >= self.rope.len_lines() {
+            return self.rope.len_bytes() as u32;
+        }
+        let start = self.rope.line_to_byte(line);
+        let mut end = self.rope.line_to_byte(line + 1);
+        while end > start && matches!(self.rope.byte(end - 1), b'\n' | b'\r') {
+            end -= 1;
+        }
+        let units = self.units_before(start).saturating_add(place.column as usize).min(self.units_before(end));
+        let character = match self.encoding {
+            Encoding::Utf8 => self.rope.byte_to_char(units),
+            Encoding::Utf16 => self.rope.utf16_cu_to_char(units),
+            Encoding::Utf32 => units,
+        };
+        self.rope.char_to_byte(character) as u32
+    }
+
+    fn units_before(&self, offset: usize) -> usize {
+        match self.encoding {
+            Encoding::Utf8 => offset,
+            Encoding::Utf16 => self.rope.char_to_utf16_cu(self.rope.byte_to_char(offset)),
+            Encoding::Utf32 => self.rope.byte_to_char(offset),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ENCODINGS: [Encoding; 3] = [Encoding::Utf8, Encoding::Utf16, Encoding::Utf32];
+
+    fn lines(text: &str, encoding: Encoding) -> Lines {
+        Lines::new(Rope::from_str(text), encoding)
+    }
+
+    #[test]
+    fn a_column_counts_the_units_of_its_encoding() {
+        assert_eq!(ENCODINGS.map(|it| lines("a\né😀x", it).place(8).column), [6, 3, 2]);
+    }
+
+    #[test]
+    fn lines_break_only_where_the_protocol_says() {
+        let text = "a\u{2028}b\u{c}c\u{85}d\u{b}e\rf\r\ng\nh";
+        let lines = lines(text, Encoding::Utf16);
+        assert_eq!(lines.offset(Place { line: 3, column: 0 }), text.len() as u32 - 1);
+        assert_eq!(lines.place(text.len() as u32), Place { line: 3, column: 1 });
+    }
+
+    #[test]
+    fn places_outside_the_text_are_moved_into_it() {
+        let lines = lines("😀\r\nb", Encoding::Utf16);
+        let offset = |line, column| lines.offset(Place { line, column });
+        assert_eq!([offset(0, 1), offset(0, u32::MAX), offset(1, 9), offset(u32::MAX, 0)], [0, 4, 7, 7]);
+    }
+
+    #[test]
+    fn walking_on_from_the_last_place_agrees_with_looking_it_up() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let text: String = (0..3000).filter_map(|_| random.choice(["a", "é", "😀", "\n", "\r\n", "\r", " "])).collect();
+        for encoding in ENCODINGS {
+            let walking = lines(&text, encoding);
+            for (offset, _) in text.char_indices() {
+                let looked_up = Lines::new(walking.rope.clone(), encoding);
+                looked_up.last.set((usize::MAX, Place::default()));
+                let place = walking.place(offset as u32);
+                assert_eq!(place, looked_up.place(offset as u32));
+                if !(text[..offset].ends_with('\r') && text[offset..].starts_with('\n')) {
+                    assert_eq!(walking.offset(place), offset as u32);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! From paths to modules: the one loader of the server and of `check`.
+//!
+//! Every path in here is canonical up to its last component, except that of a document that is not on disk, which is
+//! relative. Everything is loaded when it is first asked for.
+
+mod calls;
+pub mod catalog;
+mod disk;
+mod folder;
+mod index;
+mod installed;
+pub mod lines;
+mod loader;
+mod owner;
+pub mod parallel;
+pub mod problem;
+pub mod read;
+mod report;
+mod settings;
+mod standing;
+mod survey;
+pub mod walk;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use tfsense_analysis::{Pin, SourceFile};
+use tfsense_schema_data::Catalog;
+
+use self::calls::Call;
+use self::disk::Disk;
+pub use self::disk::{canonical, repository_of};
+use self::folder::Listing;
+use self::index::Index;
+use self::installed::Manifest;
+pub use self::loader::Located;
+use self::loader::{Key, Node};
+use self::problem::Problem;
+use self::read::Content;
+pub use self::report::Report;
+use self::settings::Settings;
+pub use self::settings::parse_pin;
+use self::standing::Standing;
+pub use self::survey::Root;
+use self::watch::Watch;
+
+type Cache<K, V> = DashMap<K, V, FxBuildHasher>;
+
+/// How long the server waits for the index before it goes on with other work.
+const SERVER_PATIENCE: Duration = Duration::from_millis(50);
+
+#[derive(Clone)]
+pub struct Workspace {
+    catalog: Catalog,
+    catalog_problems: Vec<Problem>,
+    /// From the command line. They come before those of the settings.
+    pins: Vec<Pin>,
+    disk: Arc<Disk>,
+    index: Arc<Index>,
+    /// `None` waits for the index however long it takes.
+    patience: Option<Duration>,
+    /// The editor's texts, which hide what is on disk.
+    buffers: FxHashMap<Arc<Path>, Arc<Content>>,
+    /// Variable and test files that count as part of a module, though they lie in a subfolder of it.
+    attached: FxHashMap<Arc<Path>, Vec<Arc<Path>>>,
+    /// Rises whenever a module may have changed.
+    revision: u64,
+
+    // These two hold syntax trees, and are swept.
+    files: Cache<Arc<Path>, Arc<Content>>,
+    /// Each with the revision at which it was last seen to hold.
+    modules: Cache<Key, (Arc<Node>, u64)>,
+
+    // These are small, and hold until the disk changes.
+    listings: Cache<Arc<Path>, Arc<Listing>>,
+    /// From each file that is a symbolic link to its target.
+    links: Cache<Arc<Path>, PathBuf>,
+    calls: Cache<Arc<Path>, Arc<[Call]>>,
+    acyclic: Cache<Arc<Path>, bool>,
+    standings: Cache<Arc<Path>, Standing>,
+    manifests: Cache<Arc<Path>, Arc<Manifest>>,
+    settings: Cache<Arc<Path>, Arc<Settings>>,
+}
+
+impl Workspace {
+    /// For one run of a command.
+    pub fn new(roots: Vec<Root>, pins: Vec<Pin>) -> Self {
+        Self::with_disk(Disk::new(None), roots, pins, None)
+    }
+
+    /// `wake` is called from another thread when [`Self::absorb_changes`] has something to do.
+    pub fn watching(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::with_disk(Disk::new(Some(Watch::new(wake))), Vec::new(), Vec::new(), Some(SERVER_PATIENCE))
+    }
+
+    fn with_disk(disk: Disk, roots: Vec<Root>, pins: Vec<Pin>, patience: Option<Duration>) -> Self {
+        let disk = Arc::new(disk);
+        let (catalog, catalog_problems) = catalog::load();
+        Self {
+            catalog,
+            catalog_problems,
+            pins,
+            index: Index::new(distinct(roots), disk.clone()),
+            disk,
+            patience,
+            buffers: FxHashMap::default(),
+            attached: FxHashMap::default(),
+            revision: 0,
+            files: Cache::default(),
+            modules: Cache::default(),
+            listings: Cache::default(),
+            links: Cache::default(),
+            calls: Cache::default(),
+            acyclic: Cache::default(),
+            standings: Cache::default(),
+            manifests: Cache::default(),
+            settings: Cache::default(),
+        }
+    }
+
+    /// A copy for long work on another thread. What it loads goes away with it.
+    pub fn fork(&self) -> Self {
+        let fork = Self { patience: None, revision: self.revision + 1, ..self.clone() };
+        fork.standings.retain(|_, standing| !standing.is_provisional);
+        fork
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn roots(&self) -> &[Root] {
+        self.index.roots()
+    }
+
+    pub fn set_roots(&mut self, roots: Vec<Root>) {
+        let roots = distinct(roots);
+        if roots != self.roots() {
+            self.disk.set_roots(&roots);
+            self.index = Index::new(roots, self.disk.clone());
+            self.forget_layout();
+        }
+    }
+
+    /// The tree that was read from disk, if it is of this very text.
+    pub fn parsed_as(&self, path: &Path, text: &str) -> Option<SourceFile> {
+        let file = self.files.get(path)?.as_ref().as_ref().ok()?.clone();
+        (file.tree.len() as usize == text.len() && file.tree.text() == text).then_some(file)
+    }
+
+    pub fn set_buffer(&mut self, path: &Arc<Path>, content: Content) {
+        let is_new = self.buffers.insert(path.clone(), Arc::new(content)).is_none();
+        self.revision += 1;
+        if is_new {
+            self.files.remove(path);
+            self.relist(path);
+        }
+        let links: Vec<_> = self.links.iter().filter(|it| **it.value() == **path).map(|it| it.key().clone()).collect();
+        for link in &links {
+            self.files.remove(link);
+        }
+        for file in links.iter().chain([path]) {
+            self.refresh_calls(directory_of(file));
+        }
+    }
+
+    pub fn remove_buffer(&mut self, path: &Arc<Path>) {
+        self.buffers.remove(path);
+        self.revision += 1;
+        self.relist(path);
+        self.calls.remove(directory_of(path));
+        for link in self.links.iter().filter(|it| **it.value() == **path) {
+            self.files.remove(link.key());
+            self.calls.remove(directory_of(link.key()));
+        }
+    }
+
+    /// A buffer can be the only place where a file exists, so opening or closing one may reshape its folder.
+    fn relist(&mut self, path: &Path) {
+        self.listings.remove(directory_of(path));
+        self.standings.clear();
+        self.acyclic.clear();
+        self.attach_buffers();
+    }
+
+    fn attach_buffers(&mut self) {
+        self.attached.clear();
+        self.attach(self.buffers.keys().cloned().collect::<Vec<_>>());
+    }
+
+    /// Tells of changes that the client saw.
+    pub fn report_changes(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        if let Some(watch) = self.disk.watch() {
+            watch.report(paths);
+        }
+    }
+
+    /// Why changes on disk go unnoticed, if they do.
+    pub fn watch_failure(&self) -> Option<String> {
+        self.disk.watch()?.failure()
+    }
+
+    /// Forgets whatever has changed on disk since the last call.
+    pub fn absorb_changes(&mut self) {
+        let Some(changes) = self.disk.watch().and_then(Watch::take_changes) else { return };
+        if changes.is_surveyed {
+            self.standings.clear();
+            self.revision += 1;
+        }
+        if changes.paths.is_empty() {
+            return;
+        }
+        self.index.update(&changes.paths);
+        // Saving a document changes nothing that its buffer does not hide.
+        if changes.paths.iter().all(|path| self.buffers.contains_key(&**path)) {
+            return;
+        }
+        if catalog::store().is_some_and(|store| changes.touches_tree(&store)) {
+            (self.catalog, self.catalog_problems) = catalog::load();
+        }
+        self.files.retain(|path, _| !changes.touches(path) && !self.links.contains_key(path));
+        self.forget_layout();
+    }
+
+    fn forget_layout(&mut self) {
+        self.revision += 1;
+        self.modules.clear();
+        self.listings.clear();
+        self.links.clear();
+        self.calls.clear();
+        self.acyclic.clear();
+        self.standings.clear();
+        self.manifests.clear();
+        self.settings.clear();
+        catalog::store().inspect(|store| self.disk.observe_entries(store));
+        self.attach_buffers();
+    }
+
+    /// Drops every tree that no open document needs.
+    pub fn sweep(&self) {
+        let mut needed: FxHashSet<Key> = FxHashSet::default();
+        let mut files: FxHashSet<Arc<Path>> = FxHashSet::default();
+        let mut waiting: Vec<Key> = self.buffers.keys().map(|path| self.key_of(path)).collect();
+        while let Some(key) = waiting.pop() {
+            let Some(node) = self.modules.get(&key).map(|it| it.0.clone()) else { continue };
+            if needed.insert(key) {
+                waiting.extend(node.children().cloned());
+                files.extend(node.paths().cloned());
+            }
+        }
+        self.modules.retain(|key, _| needed.contains(key));
+        self.files.retain(|path, _| files.contains(path));
+    }
+
+    /// How many files and modules are in memory: a cheap way to tell that a sweep may find something.
+    pub fn loaded(&self) -> usize {
+        self.files.len() + self.modules.len()
+    }
+}
+
+fn distinct(mut roots: Vec<Root>) -> Vec<Root> {
+    roots.sort_unstable();
+    roots.dedup();
+    roots
+}
+
+pub fn directory_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+fn cached<V: Clone>(cache: &Cache<Arc<Path>, V>, path: &Path, make: impl FnOnce() -> V) -> V {
+    // The entry is not held meanwhile, since `make` may come back to this cache.
+    if let Some(value) = cache.get(path) {
+        return value.clone();
+    }
+    let value = make();
+    cache.entry(path.into()).or_insert(value).clone()
+}

@@ -1,0 +1,101 @@
+//! What goes wrong with a file before the analysis sees it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tfsense_analysis::{Diagnostic, Rule, Severity, rules};
+use tfsense_syntax::Span;
+
+pub static UNREADABLE_FILE: Rule = Rule {
+    code: "unreadable-file",
+    severity: Severity::Error,
+    summary: "A file or a folder cannot be read.",
+    explanation: "The message names the cause: no permission, a symbolic link that leads nowhere or to itself, something \
+                  that is not a regular file, or a file over the size limit. The rest of the module is still checked, \
+                  but nothing in it is reported as undeclared, since the file could declare anything.\n\n\
+                  A damaged `modules.json` or imported schema is a warning, and what it describes is unknown.",
+    wrong: "module \"network\" {\n  source = \"acme/network/google\"\n}\n\
+            # file: .terraform/modules/modules.json\n{\"Modules\": [",
+    right: "module \"network\" {\n  source = \"acme/network/google\"\n}\n\
+            # file: .terraform/modules/modules.json\n{\"Modules\": []}",
+};
+
+pub static FILE_ENCODING: Rule = Rule {
+    code: "file-encoding",
+    severity: Severity::Error,
+    summary: "A file is not UTF-8.",
+    explanation: "Terraform reads only UTF-8, with or without a byte order mark. Bytes of another encoding pass in a \
+                  comment and nowhere else. Windows PowerShell's `>` writes UTF-16, and older editors write Latin-1.\n\n\
+                  Save the file as UTF-8. Until then it is not checked, and nothing in its module is reported as \
+                  undeclared. In the example, \u{fffd} stands for the Latin-1 byte of ü.",
+    wrong: "output \"city\" {\n  value = \"Z\u{fffd}rich\"\n}",
+    right: "output \"city\" {\n  value = \"Zürich\"\n}",
+};
+
+pub static INVALID_SETTINGS: Rule = Rule {
+    code: "invalid-settings",
+    severity: Severity::Error,
+    summary: "`.tfsense.toml` has a mistake.",
+    explanation: "The file is not TOML, or it has a key, a code, a severity, a pattern or a version that tfsense does not \
+                  know. A wrong entry is skipped and the others apply; a file of the wrong shape is skipped whole. \
+                  `tfsense check` exits with 2, because its verdict is not the one that was asked for.",
+    wrong: "locals {}\n# file: .tfsense.toml\n[severity]\nsyntax = \"fatal\"",
+    right: "locals {}\n# file: .tfsense.toml\n[severity]\nsyntax = \"error\"",
+};
+
+/// Sorted by code.
+pub fn all_rules() -> Vec<&'static Rule> {
+    let mut all: Vec<_> =
+        rules::ALL.iter().copied().chain([&UNREADABLE_FILE, &FILE_ENCODING, &INVALID_SETTINGS]).collect();
+    all.sort_by_key(|rule| rule.code);
+    all
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    pub path: Arc<Path>,
+    /// What the diagnostic's span counts in. Empty for a problem of the whole file.
+    pub text: Arc<str>,
+    pub diagnostic: Diagnostic,
+}
+
+impl Problem {
+    pub fn new(path: &Path, rule: &'static Rule, message: String) -> Self {
+        let diagnostic = Diagnostic::new(rule, Span::default(), message);
+        Self { path: path.into(), text: "".into(), diagnostic }
+    }
+
+    pub fn unreadable(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self::new(path, &UNREADABLE_FILE, format!("`{}` cannot be read: {cause}.", name_of(path)))
+    }
+
+    pub fn at(mut self, text: Arc<str>, span: Span) -> Self {
+        self.text = text;
+        self.diagnostic.span = span;
+        self
+    }
+
+    pub fn into_warning(mut self) -> Self {
+        self.diagnostic.severity = Severity::Warning;
+        self
+    }
+}
+
+pub fn name_of(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()
+}
+
+/// The candidates that `name` could be a slip for, the likeliest first.
+pub fn near_names<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let scored = candidates.into_iter().map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate));
+    let is_near = |distance, candidate: &str| distance <= name.len() / 3 || name.len() > 3 && candidate.contains(name);
+    let mut near: Vec<_> = scored.filter(|&(distance, candidate)| is_near(distance, candidate)).collect();
+    near.sort_unstable();
+    near.dedup();
+    near.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+/// A sentence to follow one about an unknown name.
+pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    near_names(name, candidates).first().map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default()
+}

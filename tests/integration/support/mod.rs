@@ -1,0 +1,5 @@
+mod client;
+mod project;
+
+pub use client::*;
+pub use project::*;
