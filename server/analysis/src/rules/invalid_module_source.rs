@@ -8,8 +8,8 @@ pub static RULE: Rule = Rule {
     code: "invalid-module-source",
     severity: Severity::Error,
     summary: "A module's `source` cannot be loaded.",
-    explanation: "A local path starts with `./` or `../`, must exist, and takes no `version`. A remote module that is \
-                  not installed is unknown: nothing is said of its inputs or outputs.",
+    explanation: "A local path starts with `./` or `../`, must exist, must not lead back to its caller, and takes no \
+                  `version`. A remote module that is not installed is unknown: nothing is said of its inputs or outputs.",
     wrong: "module \"network\" {\n  source = \"./netwrok\"\n}\n# file: network/main.tf\nresource \"terraform_data\" \"net\" {}",
     right: "module \"network\" {\n  source = \"./network\"\n}\n# file: network/main.tf\nresource \"terraform_data\" \"net\" {}",
 };
@@ -23,7 +23,7 @@ pub fn check(visit: &Visit<'_>, report: &mut Report) {
     let Some(source) = value.as_str().filter(|source| declaration.string_argument("source") == Some(source)) else {
         return;
     };
-    let call = ModuleCall { name: declaration.address().name.clone(), source: source.clone() };
+    let call = ModuleCall { name: declaration.address().name.clone(), source: source.clone(), version: None };
     let context = site.module().context();
     if call.is_local() {
         if matches!(context.children.get(&call.name), Some(Child::Missing)) {
@@ -32,6 +32,10 @@ pub fn check(visit: &Visit<'_>, report: &mut Report) {
                 value.span,
                 format!("There is no folder `{source}` beside this module."),
             ));
+        }
+        if matches!(context.children.get(&call.name), Some(Child::Cycle)) {
+            let message = format!("`{source}` leads back to this module, so it would call itself without end.");
+            report.add(Diagnostic::new(&RULE, value.span, message));
         }
         if let Some(version) = site.body.attribute("version") {
             report.add(Diagnostic::new(&RULE, version.name.span, "Only a registry module has a `version`. Remove it."));
