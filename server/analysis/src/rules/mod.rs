@@ -11,6 +11,8 @@ mod duplicate_argument;
 mod duplicate_declaration;
 mod exclusive_arguments;
 mod graph;
+#[cfg(test)]
+mod incremental_tests;
 pub(crate) mod instance_key;
 mod invalid_address;
 pub(crate) mod invalid_call;
