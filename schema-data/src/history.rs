@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use semver::Version;
 
-use crate::Presence;
+use crate::pack::Stored;
+use crate::{Origin, Presence};
 
 /// As much of a type or member as a finding can rest on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,12 +37,16 @@ impl Change {
 }
 
 /// One type or member in each known release, oldest first. `None` where it is absent.
-#[derive(Clone, Debug)]
-pub struct History(pub(crate) Arc<[(&'static Version, Option<Shape>)]>);
+#[derive(Clone)]
+pub struct History {
+    pub(crate) shapes: Arc<[(&'static Version, Option<Shape>)]>,
+    /// The releases that deprecations come from. Those read from typings only repeat the one before.
+    pub(crate) witnesses: &'static [&'static Stored],
+}
 
 impl History {
     pub fn shapes(&self) -> &[(&'static Version, Option<Shape>)] {
-        &self.0
+        &self.shapes
     }
 
     /// When what `version` has was added. `None` if it is as old as the oldest known release.
@@ -66,15 +71,20 @@ impl History {
 
     /// When the deprecation began, unless it was taken back.
     pub fn deprecated(&self) -> Option<Change> {
-        let last = self.0.iter().rev().find_map(|(_, shape)| *shape)?;
+        let last = self.shapes.iter().rev().find_map(|(_, shape)| *shape)?;
         let began = |old: Option<Shape>, new: Option<Shape>| {
             old.zip(new).is_some_and(|(old, new)| !old.deprecated && new.deprecated)
         };
-        self.changes(began).next_back().filter(|_| last.deprecated)
+        let change = self.changes(began).next_back().filter(|_| last.deprecated)?;
+        let witness = self
+            .witnesses
+            .iter()
+            .rfind(|it| it.origin != Origin::Typings && minor(&it.version) <= minor(change.before));
+        Some(Change { before: witness.map_or(change.before, |it| &it.version), ..change })
     }
 
     fn changes(&self, is_change: fn(Option<Shape>, Option<Shape>) -> bool) -> impl DoubleEndedIterator<Item = Change> {
-        let changes = self.0.windows(2).filter(move |pair| is_change(pair[0].1, pair[1].1));
+        let changes = self.shapes.windows(2).filter(move |pair| is_change(pair[0].1, pair[1].1));
         changes.map(|pair| Change { before: pair[0].0, version: pair[1].0 })
     }
 }

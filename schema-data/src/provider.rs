@@ -85,25 +85,21 @@ impl Provider {
         };
         let mut sources = vec![below, above];
         // google-beta is google and more, and google's releases have other gaps.
-        if self.address.is_hashicorp("google-beta")
-            && let Some(google) = Catalog::embedded().provider(&ProviderAddress::hashicorp("google"))
-        {
-            sources.extend(google.sources(version).1);
-        }
+        sources.extend(self.google().into_iter().flat_map(|google| google.sources(version).1));
         (Fit::Between(below.version.clone(), above.version.clone()), sources)
     }
 
     /// The history of a type, or of the member that `path` leads to in it.
-    pub fn history(&self, kind: TypeKind, type_name: &str, path: &[&str]) -> History {
+    pub fn history(&'static self, kind: TypeKind, type_name: &str, path: &[&str]) -> History {
         self.history_in(Section::Type(kind), type_name, path)
     }
 
     /// The history of a member of the `provider` block.
-    pub fn config_history(&self, path: &[&str]) -> History {
+    pub fn config_history(&'static self, path: &[&str]) -> History {
         self.history_in(Section::Config, "", path)
     }
 
-    fn history_in(&self, section: Section, name: &str, path: &[&str]) -> History {
+    fn history_in(&'static self, section: Section, name: &str, path: &[&str]) -> History {
         let mut histories = self.histories.lock().unwrap_or_else(PoisonError::into_inner);
         if histories.len() >= HISTORIES_KEPT {
             histories.clear();
@@ -112,9 +108,17 @@ impl Provider {
         let read = || {
             let told = |it: &&Stored| section != Section::Type(TypeKind::Ephemeral) || it.lists_ephemeral;
             let releases: Vec<_> = self.releases.iter().copied().filter(told).collect();
-            History(releases.iter().map(|it| &it.version).zip(Stored::shapes(&releases, section, name, path)).collect())
+            let shapes =
+                releases.iter().map(|it| &it.version).zip(Stored::shapes(&releases, section, name, path)).collect();
+            History { shapes, witnesses: &self.google().unwrap_or(self).releases }
         };
         histories.entry(key).or_insert_with(read).clone()
+    }
+
+    /// google, for google-beta.
+    fn google(&self) -> Option<&'static Self> {
+        let google = self.address.is_hashicorp("google-beta").then(|| ProviderAddress::hashicorp("google"))?;
+        Catalog::embedded().provider(&google)
     }
 
     /// google-beta, for google.

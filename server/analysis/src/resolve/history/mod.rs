@@ -1,6 +1,8 @@
 //! What other releases of a provider say about a finding, or about a member under the cursor.
 
 mod beta;
+#[cfg(test)]
+mod tests;
 
 use semver::Version;
 use tfsense_schema_data::{Change, Fit, History, Origin, Presence, Schema, Shape};
