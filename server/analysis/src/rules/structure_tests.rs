@@ -374,7 +374,8 @@ fn the_version_comes_from_the_lock_file_then_the_constraints() {
         7.23.0 NewestAllowed true
         3.0.0 NewestAllowed false
         7.0.1 Nearest false
-    "#]].assert_eq(&all.concat());
+    "#]]
+    .assert_eq(&all.concat());
 }
 
 #[test]
@@ -387,7 +388,9 @@ fn the_fix_for_missing_members_keeps_tabs_and_crlf() {
 
 #[test]
 fn the_fix_for_missing_members_opens_a_one_line_block() {
-    check_fix("resource \"google_compute_instance\" \"a\" { name = \"a\" }\n", expect![[r#"
+    check_fix(
+        "resource \"google_compute_instance\" \"a\" { name = \"a\" }\n",
+        expect![[r#"
         resource "google_compute_instance" "a" {
           name = "a"
           machine_type = ""
@@ -396,7 +399,8 @@ fn the_fix_for_missing_members_opens_a_one_line_block() {
           network_interface {
           }
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use tower_lsp_server::ls_types::*;
 
 use super::links::OPEN_DOCUMENTATION;
+use super::requests::{completion, signature_help};
 use crate::workspace::lines::Encoding;
 
 #[derive(Default)]
@@ -53,6 +54,21 @@ pub fn of_server(client: &ClientFeatures) -> ServerCapabilities {
         execute_command_provider: Some(ExecuteCommandOptions {
             commands: vec![OPEN_DOCUMENTATION.to_owned()],
             ..Default::default()
+        }),
+        completion_provider: Some(CompletionOptions {
+            resolve_provider: Some(true),
+            trigger_characters: Some(completion::TRIGGERS.map(String::from).into()),
+            ..Default::default()
+        }),
+        hover_provider: Some(true.into()),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(signature_help::TRIGGERS.map(String::from).into()),
+            ..Default::default()
+        }),
+        inlay_hint_provider: Some(OneOf::Left(true)),
+        document_link_provider: Some(DocumentLinkOptions {
+            resolve_provider: None,
+            work_done_progress_options: Default::default(),
         }),
         code_action_provider: Some(true.into()),
         document_formatting_provider: Some(OneOf::Left(true)),

@@ -28,6 +28,10 @@ impl Converter {
         Self { editor, lines: RefCell::default(), uris: RefCell::default() }
     }
 
+    pub fn editor(&self) -> &Arc<Editor> {
+        &self.editor
+    }
+
     pub fn client(&self) -> &ClientFeatures {
         &self.editor.features
     }

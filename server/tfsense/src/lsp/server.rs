@@ -26,6 +26,7 @@ pub struct Server {
     client: Client,
     state: Mutex<State>,
     jobs: Arc<Jobs>,
+    latest_completion: Mutex<Option<requests::completion::Origin>>,
     events: mpsc::UnboundedSender<Event>,
 }
 
@@ -87,6 +88,32 @@ impl LanguageServer for Server {
         Ok(None)
     }
 
+    async fn completion_resolve(&self, item: CompletionItem) -> Result<CompletionItem> {
+        let origin = self.latest_completion.lock().clone();
+        Ok(match origin {
+            Some(origin) => requests::completion::resolve(origin, item),
+            None => item,
+        })
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document, |snapshot| requests::hover::handle(snapshot, at.position))
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        let at = params.text_document_position_params;
+        self.answer(&at.text_document, |snapshot| requests::signature_help::handle(snapshot, at.position))
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.answer(&params.text_document, |snapshot| requests::inlay_hint::handle(snapshot, params.range))
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.answer(&params.text_document, requests::document_link::handle)
+    }
+
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         self.answer(&params.text_document, |snapshot| requests::code_action::handle(snapshot, &params))
     }
@@ -105,10 +132,20 @@ impl Server {
         let changed = Arc::new(Notify::new());
         tokio::spawn(forward_changes(changed.clone(), events.clone()));
         let state = Mutex::new(State::new(Workspace::watching(move || changed.notify_one())));
-        LspService::build(|client| Self { client, state, jobs: Arc::default(), events })
+        LspService::build(|client| Self { client, state, jobs: Arc::default(), latest_completion: None.into(), events })
+            .custom_method(requests::completion::METHOD, Self::complete)
             .custom_method("tfsense/providers", Self::providers)
             .custom_method("window/workDoneProgress/cancel", Self::cancel_progress)
             .finish()
+    }
+
+    async fn complete(&self, params: CompletionParams) -> Result<Option<requests::completion::List>> {
+        self.answer(&params.text_document_position.text_document, |snapshot| {
+            let neighbours = || requests::completion::precedents(&self.state.lock().workspace, snapshot);
+            let (list, origin) = requests::completion::handle(snapshot, &params, &neighbours)?;
+            *self.latest_completion.lock() = Some(origin);
+            Some(list)
+        })
     }
 
     async fn providers(&self, params: requests::providers::Params) -> Result<Vec<requests::providers::Provider>> {

@@ -9,6 +9,7 @@ use tower_lsp_server::ls_types::{self as lsp, Position, Range};
 
 use super::capabilities::ClientFeatures;
 use super::convert::{self, Converter};
+use super::state::Editor;
 use crate::workspace::Located;
 use crate::workspace::lines::Lines;
 
@@ -21,10 +22,27 @@ pub struct Snapshot {
     located: Located,
 }
 
+/// A snapshot that can be stored until a later request.
+#[derive(Clone)]
+pub struct KeptSnapshot {
+    located: Located,
+    editor: Arc<Editor>,
+}
+
+impl KeptSnapshot {
+    pub fn restore(self) -> Snapshot {
+        Snapshot::new(self.located, Converter::new(self.editor))
+    }
+}
+
 impl Snapshot {
     pub fn new(located: Located, convert: Converter) -> Self {
         let (module, file) = (located.module.clone(), located.file);
         Self { lines: convert.lines(module.file(file)), module, file, convert, located }
+    }
+
+    pub fn keep(&self) -> KeptSnapshot {
+        KeptSnapshot { located: self.located.clone(), editor: self.convert.editor().clone() }
     }
 
     /// Those that the client has been sent: the settings apply.

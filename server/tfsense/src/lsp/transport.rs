@@ -95,7 +95,8 @@ pub async fn run() -> io::Result<bool> {
 
 impl Connection {
     fn handle(&mut self, request: Request) -> io::Result<()> {
-        let is_typing_aid = matches!(request.method(), "textDocument/completion" | "textDocument/signatureHelp");
+        let is_typing_aid =
+            matches!(request.method(), super::requests::completion::METHOD | "textDocument/signatureHelp");
         let is_shutdown = request.method() == "shutdown";
         let id = request.id().cloned();
         if id.is_some() && !is_typing_aid && self.has_work {

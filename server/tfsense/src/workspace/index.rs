@@ -22,7 +22,7 @@ pub struct Index {
     state: Mutex<State>,
     changed: Condvar,
     /// What a search has kept of each closed folder, in place of its trees.
-    summaries: Cache<Arc<Path>, Arc<dyn Any + Send + Sync>>,
+    summaries: Cache<Arc<Path>, Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 #[derive(Default)]
@@ -145,6 +145,12 @@ impl Workspace {
         all
     }
 
+    /// Up to `count` other folders with configuration files, of those that the index knows so far.
+    pub fn modules_near(&self, directory: &Path, count: usize) -> Vec<Arc<Path>> {
+        let survey = directory.is_absolute().then(|| self.index.survey(self.patience, false)).flatten();
+        survey.map(|survey| survey.modules_near(directory, count)).unwrap_or_default()
+    }
+
     /// Why a search of the workspace may miss something. It waits for the index.
     pub fn survey_limit(&self) -> Option<String> {
         let is_cut_short = self.index.survey(None, true).is_none_or(|survey| survey.is_cut_short);
@@ -158,13 +164,18 @@ impl Workspace {
         summarize: impl Fn(&[SourceFile]) -> T,
     ) -> Arc<T> {
         let is_open = self.buffers.keys().any(|path| directory_of(path) == &**directory);
-        let kept = self.index.summaries.get(directory).filter(|_| !is_open).and_then(|it| it.clone().downcast().ok());
+        let kept = self
+            .index
+            .summaries
+            .get(directory)
+            .filter(|_| !is_open)
+            .and_then(|all| all.iter().find_map(|it| it.clone().downcast().ok()));
         kept.unwrap_or_else(|| {
             let files = self.configuration_files(directory);
             let summary = Arc::new(summarize(&files));
-            files.iter().for_each(|file| drop(self.files.remove(&file.path)));
             if !is_open {
-                self.index.summaries.insert(directory.clone(), summary.clone());
+                files.iter().for_each(|file| drop(self.files.remove(&file.path)));
+                self.index.summaries.entry(directory.clone()).or_default().push(summary.clone());
             }
             summary
         })

@@ -1,6 +1,8 @@
 //! A sketch of the whole workspace, made without parsing: where the modules and lock files are, and who may call whom.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -131,6 +133,17 @@ impl Survey {
 
     pub fn modules(&self) -> impl Iterator<Item = Arc<Path>> {
         self.folders_with(FileKind::is_config)
+    }
+
+    /// Those that share the longest paths with `directory`.
+    pub fn modules_near(&self, directory: &Path, count: usize) -> Vec<Arc<Path>> {
+        let is_module = |(_, folder): &(&Arc<Path>, &Folder)| folder.has(FileKind::is_config);
+        let before = self.folders.range::<Path, _>((Unbounded, Excluded(directory))).rev().filter(is_module);
+        let after = self.folders.range::<Path, _>((Excluded(directory), Unbounded)).filter(is_module);
+        let mut near: Vec<_> = before.take(count).chain(after.take(count)).map(|(path, _)| path.clone()).collect();
+        near.sort_by_cached_key(|path| Reverse(path.iter().zip(directory).take_while(|(a, b)| a == b).count()));
+        near.truncate(count);
+        near
     }
 
     fn folders_with(&self, wanted: fn(FileKind) -> bool) -> impl Iterator<Item = Arc<Path>> {

@@ -6,7 +6,8 @@ use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionParams, C
 use crate::lsp::snapshot::Snapshot;
 
 pub fn handle(snapshot: &Snapshot, params: &CodeActionParams) -> Option<CodeActionResponse> {
-    let actions = quick_fixes(snapshot, snapshot.span(params.range));
+    let mut actions = quick_fixes(snapshot, snapshot.span(params.range));
+    actions.extend(super::document_link::documentation_action(snapshot, snapshot.offset(params.range.start)));
     let is_wanted = |action: &CodeAction| {
         let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
         let is_under =

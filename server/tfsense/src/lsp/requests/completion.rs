@@ -1,0 +1,183 @@
+//! `textDocument/completion` and `completionItem/resolve`.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::Serialize;
+use smol_str::SmolStr;
+use tfsense_analysis::features::completion::{Candidate, CandidateKind, Options, Precedents, complete};
+use tower_lsp_server::ls_types::{
+    CompletionItem, CompletionItemKind, CompletionItemTag, CompletionParams, Documentation, InsertTextFormat,
+    InsertTextMode, Range, TextEdit,
+};
+
+use super::hover::documentation;
+use crate::lsp::snapshot::{KeptSnapshot, Snapshot};
+use crate::workspace::Workspace;
+
+/// The library fixes the result type of the protocol's method, and that type lacks `itemDefaults`. So the request is
+/// routed under this name, and the list has types of its own.
+pub const METHOD: &str = "tfsense/completion";
+
+pub const TRIGGERS: [&str; 3] = [".", "\"", "/"];
+
+/// For a client that does not say that it resolves items, a list up to this length has its documentation in place.
+const SHORT_LIST: usize = 100;
+
+/// How many other modules are read for the values that they use.
+const NEIGHBOURS: usize = 32;
+
+/// Where the latest list was made. A client resolves only the items that it shows, so they need carry no data.
+#[derive(Clone)]
+pub struct Origin {
+    snapshot: KeptSnapshot,
+    offset: u32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct List {
+    is_incomplete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    item_defaults: Option<Defaults>,
+    items: Vec<Item>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Defaults {
+    edit_range: Range,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Item {
+    label: SmolStr,
+    kind: CompletionItemKind,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    detail: Cow<'static, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    documentation: Option<Documentation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tags: Option<[CompletionItemTag; 1]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deprecated: Option<bool>,
+    sort_text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    filter_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    insert_text_format: Option<InsertTextFormat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    insert_text_mode: Option<InsertTextMode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text_edit: Option<TextEdit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text_edit_text: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    additional_text_edits: Vec<TextEdit>,
+}
+
+#[derive(Clone, Copy)]
+struct Support {
+    snippets: bool,
+    markdown: bool,
+    default_range: bool,
+    resolves_documentation: bool,
+    resolves_edits: bool,
+}
+
+impl Support {
+    fn of(snapshot: &Snapshot) -> Self {
+        let completion = snapshot.client().text_document.completion.as_ref();
+        let item = completion.and_then(|it| it.completion_item.as_ref());
+        let defaults = completion.and_then(|it| it.completion_list.as_ref()?.item_defaults.as_ref());
+        let resolved = item.and_then(|it| it.resolve_support.as_ref()).map(|it| &it.properties);
+        let has = |names: Option<&Vec<String>>, name: &str| names.is_some_and(|all| all.iter().any(|it| it == name));
+        Self {
+            snippets: item.and_then(|it| it.snippet_support) == Some(true),
+            markdown: super::hover::takes_markdown(snapshot, item.and_then(|it| it.documentation_format.as_ref())),
+            default_range: has(defaults, "editRange"),
+            resolves_documentation: has(resolved, "documentation"),
+            resolves_edits: has(resolved, "additionalTextEdits"),
+        }
+    }
+}
+
+pub fn handle(
+    snapshot: &Snapshot,
+    params: &CompletionParams,
+    neighbours: &dyn Fn() -> Vec<Arc<Precedents>>,
+) -> Option<(List, Origin)> {
+    let (support, offset) = (Support::of(snapshot), snapshot.offset(params.text_document_position.position));
+    let list = complete(&snapshot.module, snapshot.file, offset, Options { snippets: support.snippets, neighbours })?;
+    // Outside a string these two are a division and a closing quote.
+    let trigger = params.context.as_ref().and_then(|context| context.trigger_character.as_deref());
+    if matches!(trigger, Some("\"" | "/")) && !list.is_in_string {
+        return None;
+    }
+    let range = snapshot.range(list.span);
+    let has_documentation = !support.resolves_documentation && list.candidates.len() <= SHORT_LIST;
+    let digits = list.candidates.len().max(1).ilog10() as usize + 1;
+    let items = list.candidates.into_iter().enumerate().map(|(index, candidate)| {
+        let page = has_documentation.then(|| candidate.page()).flatten();
+        let kind = kind_of(&candidate);
+        let Candidate { label, detail, text, is_snippet, is_deprecated, further_edit, .. } = candidate;
+        let is_indented = !is_snippet && text.as_ref().is_some_and(|text| text.contains('\n'));
+        let (text_edit, text_edit_text) = match support.default_range {
+            true => (None, Some(text.unwrap_or_else(|| label.to_string()))),
+            false => (Some(TextEdit::new(range, text.unwrap_or_else(|| label.to_string()))), None),
+        };
+        Item {
+            kind,
+            detail,
+            documentation: page.map(|page| documentation(&page, support.markdown)),
+            tags: is_deprecated.then_some([CompletionItemTag::DEPRECATED]),
+            deprecated: is_deprecated.then_some(true),
+            sort_text: format!("{index:0digits$}"),
+            filter_text: (!list.lead.is_empty()).then(|| [list.lead, &label].concat()),
+            insert_text_format: is_snippet.then_some(InsertTextFormat::SNIPPET),
+            insert_text_mode: is_indented.then_some(InsertTextMode::AS_IS),
+            text_edit,
+            text_edit_text,
+            additional_text_edits: snapshot.text_edits(further_edit.filter(|_| !support.resolves_edits)),
+            label,
+        }
+    });
+    let item_defaults = support.default_range.then_some(Defaults { edit_range: range });
+    let origin = Origin { snapshot: snapshot.keep(), offset };
+    Some((List { is_incomplete: false, item_defaults, items: items.collect() }, origin))
+}
+
+/// Of the modules near the snapshot's.
+pub fn precedents(workspace: &Workspace, snapshot: &Snapshot) -> Vec<Arc<Precedents>> {
+    let directories = workspace.modules_near(snapshot.module.directory(), NEIGHBOURS);
+    directories.iter().map(|directory| workspace.summary(directory, Precedents::of)).collect()
+}
+
+/// An item that is not of the latest list comes back as it is.
+pub fn resolve(origin: Origin, mut item: CompletionItem) -> CompletionItem {
+    let snapshot = origin.snapshot.restore();
+    let options = Options { snippets: false, neighbours: &Vec::new };
+    let candidates = complete(&snapshot.module, snapshot.file, origin.offset, options).map(|list| list.candidates);
+    let is_it = |it: &Candidate<'_>| it.label == item.label && item.kind.is_none_or(|kind| kind == kind_of(it));
+    if let Some(candidate) = candidates.into_iter().flatten().find(is_it) {
+        item.documentation = candidate.page().map(|page| documentation(&page, Support::of(&snapshot).markdown));
+        item.additional_text_edits = candidate.further_edit.map(|edit| snapshot.text_edits([edit]));
+    }
+    item
+}
+
+fn kind_of(candidate: &Candidate<'_>) -> CompletionItemKind {
+    match candidate.kind {
+        CandidateKind::Argument => CompletionItemKind::PROPERTY,
+        CandidateKind::Block => CompletionItemKind::STRUCT,
+        CandidateKind::Type => CompletionItemKind::CLASS,
+        CandidateKind::Module => CompletionItemKind::MODULE,
+        CandidateKind::Variable => CompletionItemKind::VARIABLE,
+        CandidateKind::Field => CompletionItemKind::FIELD,
+        CandidateKind::Function => CompletionItemKind::FUNCTION,
+        CandidateKind::Keyword => CompletionItemKind::KEYWORD,
+        CandidateKind::Value => CompletionItemKind::ENUM_MEMBER,
+        CandidateKind::Folder => CompletionItemKind::FOLDER,
+    }
+}

@@ -1,0 +1,126 @@
+#!/usr/bin/env python3
+"""Retypes real modules: cuts the text at each argument name, block name and reference segment, and completes.
+
+A place counts if hover, on the uncut text, finds a schema or a declaration for it. The word must then be offered.
+Its rank is taken after two typed letters, in the server's order, with no filtering by the client.
+"""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lsp_client import CAPABILITIES, Client, argument_parser, chosen_modules
+
+KINDS = ("argument", "block", "reference")
+TYPE_WORDS = {"string", "number", "bool", "any"}
+CODE = re.compile(
+    r'(?P<comment>(#|//).*|/\*[\s\S]*?\*/)|<<-?(?P<marker>[\w-]+)\r?\n|(?P<word>[^\W\d][\w-]*)|\d\w*|["{}]'
+)
+QUOTED = re.compile(r'\\.|\$\$\{|%%\{|[$%]\{|"')
+TEMPLATE_STARTS = ("${", "%{")
+
+
+class Place(NamedTuple):
+    kind: str
+    start: int
+    word: str
+
+
+def words(text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Each identifier outside comments and literal text, with the number of braces and templates around it."""
+    patterns, offset = [CODE], 0
+    while patterns and (match := patterns[-1].search(text, offset)):
+        offset = match.end()
+        if patterns[-1] is not CODE:
+            if match[0] in TEMPLATE_STARTS:
+                patterns.append(CODE)
+            elif not match[0].endswith("{") and not match[0].startswith("\\"):
+                patterns.pop()
+        elif match["word"]:
+            yield match, len(patterns) - 1
+        elif match["marker"]:
+            patterns.append(re.compile(rf"\$\$\{{|%%\{{|[$%]\{{|^[ \t]*{match['marker']}\s*?$", re.MULTILINE))
+        elif match[0] in ('"', "{"):
+            patterns.append(QUOTED if match[0] == '"' else CODE)
+        elif match[0] == "}":
+            patterns.pop()
+
+
+def places(text: str) -> Iterator[Place]:
+    """Leaves out the names that the author invents: those of local values and of loop variables."""
+    top_level, is_in_loop_head = "", False
+    for match, depth in words(text):
+        word, start = match[0], match.start()
+        before, after = text[text.rfind("\n", 0, start) + 1 : start], text[match.end() : match.end() + 200]
+        top_level = word if depth == 0 and not before else top_level
+        if before.endswith(".") and not before.endswith("..."):
+            yield Place("reference", start, word)
+        elif word in ("for", "in"):
+            is_in_loop_head = word == "for"
+        elif is_in_loop_head or after.startswith(("(", "::")):
+            continue
+        elif re.match(r"[ \t]*=(?![=>])", after):
+            if (top_level, depth) != ("locals", 1):
+                yield Place("argument", start, word)
+        elif not before.strip() and re.match(r'[ \t]*["{]', after):
+            yield Place("block", start, word)
+        elif word not in TYPE_WORDS:
+            yield Place("reference", start, word)
+
+
+def offered(client: Client, path: Path, before: str, after: str) -> list[str]:
+    client.set_text(path, before + after)
+    items = (client.ask("completion", path, len(before)) or {"items": []})["items"]
+    return [item["label"] for item in sorted(items, key=lambda item: item.get("sortText", item["label"]))]
+
+
+def retype(client: Client, path: Path, cut: str) -> Iterator[tuple[Place, bool, bool]]:
+    """For each known place: whether its word is offered, and whether it is then among the first five."""
+    text = client.open(path)
+    for place in [place for place in places(text) if client.ask("hover", path, place.start + 1)]:
+        line_end = re.compile(r"\r?\n|\Z").search(text, place.start)
+        before, after = text[: place.start], text[line_end.start() :] if line_end and cut == "line" else ""
+        is_offered = place.word in offered(client, path, before, after)
+        yield place, is_offered, place.word in offered(client, path, before + place.word[:2], after)[:5]
+    client.set_text(path, text)
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--cut", choices=("line", "file"), default="line", help="drop the rest of this")
+    parser.add_argument("--min-offered", type=float, default=98, help="fail below this percentage")
+    parser.add_argument("--show", action="store_true", help="list the words that were not offered")
+    options = parser.parse_args()
+
+    # As editors do, the client asks for an item's documentation only when it shows it.
+    completion = {"completionItem": {"snippetSupport": True, "resolveSupport": {"properties": ["documentation"]}}}
+    capabilities = {**CAPABILITIES, "textDocument": {"completion": completion}}
+    counts: Counter[tuple[str, str]] = Counter()
+    modules = chosen_modules(options)
+    for module in modules:
+        with Client(options.tfsense, module, capabilities) as client:
+            for path in sorted(module.glob("*.tf")):
+                text = client.open(path)
+                counts.update((kind, "places") for place in places(text) for kind in (place.kind, "all"))
+                for place, is_offered, is_near_top in retype(client, path, options.cut):
+                    outcomes = {"known": True, "offered": is_offered, "first five": is_near_top}
+                    counts.update((kind, it) for kind in (place.kind, "all") for it in outcomes if outcomes[it])
+                    if options.show and not is_offered:
+                        lines = text[: place.start].split("\n")
+                        print(f"{path}:{len(lines)}: {lines[-1].lstrip()[-80:]}«{place.word}»", flush=True)
+
+    def share(kind: str, outcome: str) -> float:
+        return 100 * counts[kind, outcome] / max(counts[kind, "known"], 1)
+
+    print(f"{len(modules)} modules\n{'':10}{'places':>8}{'known':>8}{'offered':>10}{'first five':>12}")
+    for kind in (*KINDS, "all"):
+        sizes = f"{counts[kind, 'places']:8}{counts[kind, 'known']:8}"
+        print(f"{kind:10}{sizes}{share(kind, 'offered'):9.2f}%{share(kind, 'first five'):11.2f}%")
+    sys.exit(share("all", "offered") < options.min_offered)
+
+
+if __name__ == "__main__":
+    main()
