@@ -3,4 +3,5 @@
 
 mod assistance;
 mod diagnostics;
+mod schemas;
 mod support;

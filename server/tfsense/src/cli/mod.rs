@@ -4,6 +4,7 @@ mod check;
 mod explain;
 mod format;
 mod report;
+mod schema;
 mod targets;
 mod text;
 
@@ -39,6 +40,9 @@ enum Command {
     Fmt(format::Options),
     /// Describe a diagnostic code, or list them all
     Explain(explain::Options),
+    /// List, compare and import provider schemas
+    #[command(subcommand)]
+    Schema(schema::Command),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -55,6 +59,7 @@ pub fn run() -> ExitCode {
         Command::Check(options) => check::run(&options),
         Command::Fmt(options) => format::run(&options),
         Command::Explain(options) => explain::run(&options),
+        Command::Schema(command) => schema::run(command),
         Command::Completions { shell } => completions(shell),
     };
     result.unwrap_or_else(|error| match error.downcast_ref::<io::Error>() {

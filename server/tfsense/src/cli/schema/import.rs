@@ -1,0 +1,84 @@
+//! `tfsense schema import`
+
+use std::fs;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use tfsense_analysis::module::locked_version;
+use tfsense_analysis::wording::{counted, listed};
+use tfsense_analysis::{FileKind, SourceFile};
+use tfsense_schema_data::{Catalog, Fit, JsonReader, Origin, ProviderAddress, Release};
+
+use crate::workspace::catalog;
+
+const USAGE: &str = "run `terraform providers schema -json | tfsense schema import` in an initialised module";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The output of `terraform providers schema -json` [default: standard input]
+    file: Option<PathBuf>,
+    /// The lock file that has the providers' versions
+    #[arg(long, value_name = "FILE", default_value = ".terraform.lock.hcl")]
+    lock_file: PathBuf,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<()> {
+    let json = read_input(arguments.file.as_deref())?;
+    let schemas = JsonReader::default().read(json.trim_start_matches('\u{feff}'));
+    let schemas = schemas.context("the input is not the output of `terraform providers schema -json`")?;
+    ensure!(!schemas.is_empty(), "the input has no providers; {USAGE}");
+
+    let path = &arguments.lock_file;
+    let lock = fs::read_to_string(path).with_context(|| {
+        format!("cannot read {}, which has the providers' versions; pass --lock-file, or {USAGE}", path.display())
+    })?;
+    let lock = SourceFile::parse(path.as_path().into(), FileKind::Lock, &lock);
+    let store = catalog::store().context("there is no home directory to keep the schemas in")?;
+
+    let mut unlocked = Vec::new();
+    for (source, contents) in schemas.into_iter().filter(|(source, _)| !source.starts_with("terraform.io/builtin/")) {
+        let address =
+            ProviderAddress::parse(&source).with_context(|| format!("{source:?} is not a provider's address"))?;
+        let Some(version) = locked_version(&lock, &address) else {
+            unlocked.push(address);
+            continue;
+        };
+        let mut release = Release { address, version, origin: Origin::Imported, contents };
+        let name = format!("{} {}", release.address, release.version);
+        if is_embedded(&release) {
+            writeln!(out, "{name} is embedded already")?;
+            continue;
+        }
+        inherit_pages(&mut release);
+        let types = counted(release.contents.types.len(), "type");
+        catalog::save(&store, release).with_context(|| format!("cannot store {name} in {}", store.display()))?;
+        writeln!(out, "{name} is imported, with {types}")?;
+    }
+    ensure!(unlocked.is_empty(), "not imported, as {} has no version: {}", path.display(), listed(unlocked, "and"));
+    Ok(())
+}
+
+fn read_input(file: Option<&Path>) -> Result<String> {
+    let text = match file.filter(|it| *it != Path::new("-")) {
+        Some(file) => fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?,
+        None if io::stdin().is_terminal() => bail!("there is nothing to read; {USAGE}"),
+        None => io::read_to_string(io::stdin()).context("cannot read standard input")?,
+    };
+    ensure!(!text.trim().is_empty(), "the input is empty; {USAGE}");
+    Ok(text)
+}
+
+/// An import would hide the rules that the embedded release has beyond its schema.
+fn is_embedded(release: &Release) -> bool {
+    let provider = Catalog::embedded().provider(&release.address);
+    provider.is_some_and(|it| it.at(&release.version).fit() == Fit::Exact)
+}
+
+/// Another release of an embedded provider has its documentation on the same pages.
+fn inherit_pages(release: &mut Release) {
+    let Some(provider) = Catalog::embedded().provider(&release.address) else { return };
+    let (schema, contents) = (provider.at(&release.version), &mut release.contents);
+    let pages = contents.types.keys().filter_map(|key| Some((key.clone(), schema.page(key.0, &key.1)?.clone())));
+    contents.pages = pages.collect();
+}

@@ -1,0 +1,141 @@
+//! `tfsense schema`, and what an import changes.
+
+use std::fs;
+use std::path::PathBuf;
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::support::{Client, Project, lock_file};
+
+const MODULE: &str = "resource \"toy_box\" \"a\" {\n  $0\n}\n";
+
+fn schema_of(provider: &str, block: Value) -> String {
+    let schema = json!({ "resource_schemas": { "toy_box": { "block": block } } });
+    json!({ "format_version": "1.0", "provider_schemas": { format!("registry.terraform.io/hashicorp/{provider}"): schema } }).to_string()
+}
+
+fn sized_box() -> String {
+    schema_of("toy", json!({ "attributes": { "size": { "type": "number", "required": true } } }))
+}
+
+fn import(project: &Project, json: &str) -> String {
+    let run = project.run_with_input(&["schema", "import"], json);
+    format!("{} {}{}", run.code, run.stdout, run.stderr)
+}
+
+fn store(project: &Project) -> PathBuf {
+    let listing = project.run(&["schema", "list"]).stdout;
+    listing.lines().find_map(|line| line.strip_prefix("Imported: ")?.split_once(" in ")).unwrap().1.into()
+}
+
+#[test]
+fn a_running_server_picks_up_an_import() {
+    let project = Project::new(MODULE).locked("toy", "1.2.0");
+    let mut client = Client::start(&project);
+    assert_eq!(client.codes("main.tf"), [""; 0]);
+    assert_eq!(import(&project, &sized_box()), "0 hashicorp/toy 1.2.0 is imported, with 1 type\n");
+    client.wait_for_codes("main.tf", &["missing-required"]);
+
+    import(&project, &schema_of("toy", json!({})));
+    client.wait_for_codes("main.tf", &[]);
+}
+
+#[test]
+fn a_damaged_entry_is_reported_and_skipped() {
+    let project = Project::new(MODULE).locked("toy", "1.2.0");
+    import(&project, &sized_box());
+    let whole = fs::read(store(&project).join("hashicorp+toy@1.2.0.pack")).unwrap();
+    fs::write(store(&project).join("cut.pack"), &whole[..whole.len() - 1]).unwrap();
+    fs::write(store(&project).join("future.pack"), [&whole[..8], &[99], &whole[9..]].concat()).unwrap();
+
+    let run = project.run(&["schema", "list", "toy"]);
+    assert_eq!((run.code, run.stdout.as_str()), (0, "1.2.0      imported\n"));
+    assert!(run.stderr.contains("`cut.pack` cannot be read: it is damaged."), "{}", run.stderr);
+    assert!(run.stderr.contains("`future.pack` cannot be read: it has format 99,"), "{}", run.stderr);
+    let findings = project.check(&[]);
+    assert_eq!(findings.iter().filter(|it| it.ends_with("unreadable-file")).count(), 2);
+    assert!(findings.contains(&"main.tf:1 missing-required".to_owned()));
+}
+
+#[test]
+fn an_import_that_cannot_be_done_names_the_cause() {
+    let project = Project::new(MODULE).locked("google", "7.33.0");
+    let inputs = ["", "Error: no init", r#"{"format_version":"2.0"}"#, &sized_box(), &schema_of("google", json!({}))];
+    expect![[r#"
+        2 error: the input is empty; run `terraform providers schema -json | tfsense schema import` in an initialised module
+        2 error: the input is not the output of `terraform providers schema -json`: expected value at line 1 column 1
+        2 error: the input is not the output of `terraform providers schema -json`: format version 2.0 is not supported
+        2 error: not imported, as .terraform.lock.hcl has no version: `hashicorp/toy`
+        0 hashicorp/google 7.33.0 is embedded already
+    "#]].assert_eq(&inputs.map(|input| import(&project, input)).concat());
+    assert!(!store(&project).exists());
+    assert!(import(&Project::new(MODULE), &sized_box()).starts_with("2 error: cannot read .terraform.lock.hcl,"));
+}
+
+#[test]
+fn diff_lists_each_kind_of_change() {
+    let project = Project::new(MODULE);
+    let optional = |ty| json!({ "type": ty, "optional": true });
+    let old = json!({
+        "attributes": {
+            "gone": optional(json!("bool")), "lid": optional(json!("bool")), "size": optional(json!("string")),
+            "state": { "type": ["list", ["object", { "code": "number" }]], "computed": true },
+        },
+        "block_types": { "slot": { "nesting_mode": "list", "max_items": 1, "block": {} } },
+    });
+    let new = json!({
+        "attributes": {
+            "size": { "type": "number", "required": true, "deprecated": true },
+            "state": { "type": ["list", ["object", { "code": "number", "why": "string" }]], "computed": true },
+        },
+        "block_types": {
+            "lid": { "nesting_mode": "list", "block": {} },
+            "slot": { "nesting_mode": "list", "min_items": 1, "block": { "attributes": { "label": optional(json!("string")) } } },
+        },
+    });
+    for (version, block) in [("1.2.0", old), ("2.0.1", new)] {
+        project.write(".terraform.lock.hcl", lock_file("toy", version));
+        import(&project, &schema_of("toy", block));
+    }
+    expect![[r#"
+        - toy_box.gone: optional argument, bool
+        ~ toy_box.lid: attribute -> block
+        ~ toy_box.size: optional -> required
+        ~ toy_box.size: deprecated
+        ~ toy_box.size: string -> number
+        ~ toy_box.slot: 0 to 1 -> 1 or more
+        + toy_box.slot.label: optional argument, string
+        + toy_box.state.why: field, string
+        toy 1.2.0 to 2.0.1: 2 added, 1 removed, 5 changed
+    "#]]
+    .assert_eq(&project.run(&["schema", "diff", "toy", "1.2", "2"]).stdout);
+}
+
+#[test]
+fn diff_of_one_embedded_type() {
+    let project = Project::new("");
+    let diff = |arguments: &[&str]| {
+        let run = project.run(&[&["schema", "diff"], arguments].concat());
+        format!("{} {}{}", run.code, run.stdout, run.stderr)
+    };
+    let runs = [
+        diff(&["google", "6.36", "6.37", "google_storage_bucket"]),
+        diff(&["google", "6.49", "7.0", "google_tpu_node"]),
+        diff(&["google", "6.49", "7.0", "google_tpu_nod"]),
+        diff(&["google", "7.23", "7.33"]),
+        diff(&["google", "new", "7.33"]),
+        diff(&["gogle", "6", "7"]),
+    ];
+    expect![[r#"
+        0 + google_storage_bucket.ip_filter: optional block
+        google 6.36.1 to 6.37.0: 1 added, 0 removed, 0 changed
+        0 - google_tpu_node: resource
+        google 6.49.2 to 7.0.1: 0 added, 1 removed, 0 changed
+        2 error: neither release has `google_tpu_nod`. Did you mean `google_tpu_node`?
+        2 error: google 7.23 is not known; `tfsense schema list google` shows what is
+        2 error: `new` is not a version; write one such as `7` or `7.33`
+        2 error: there is no schema for the provider `gogle`. Did you mean `google`?
+    "#]]
+    .assert_eq(&runs.concat());
+}
