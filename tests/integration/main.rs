@@ -3,5 +3,7 @@
 
 mod assistance;
 mod diagnostics;
+mod navigation;
+mod refactoring;
 mod schemas;
 mod support;

@@ -76,3 +76,53 @@ pub fn changed_files(text: &str, edits: &[InFile<TextEdit>]) -> String {
     assert!(errors(&after).len() <= errors(text).len(), "{:#?} in\n{after}", errors(&after));
     after_edits(text, edits, true)
 }
+
+/// Each request at each offset of a text that has lost a stretch: none panics, and no edits overlap.
+#[test]
+fn requests_hold_in_broken_text() {
+    use super::{actions, definition, document_symbols, folding, references, rename, selection, semantic_tokens};
+    const TEXT: &str = r#"variable "é" { default = { a = [1] } }
+module "m" { source = "./m" }
+locals {
+  # é
+  a = [for k, v in module.m[*] : "%{for x in v.id}${x}é%{endfor}" if local.b["é"].0]
+}
+resource "kubernetes_secret" "s" {
+  count = 1
+  metadata { name = "a${count.index}${var.é}" }
+  dynamic "d" {
+    for_each = [<<EOT
+é
+EOT
+    ]
+    content { a = d.value }
+  }
+  depends_on = ["module.m"]
+}
+moved {
+  from = module.n
+  to   = module.m
+}
+"#;
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..25 {
+        let start = TEXT.floor_char_boundary(random.usize(..TEXT.len()));
+        let end = TEXT.ceil_char_boundary(start + random.usize(..6));
+        let text = [&TEXT[..start], &TEXT[end..]].concat();
+        at_cursor(&format!("$0{text}\n# file: m/main.tf\noutput \"id\" {{}}\n"), |vantage, file, _| {
+            let tree = &vantage.module.file(file).tree;
+            let are_apart = |edits: &InFile<TextEdit>| edits.items.is_sorted_by(|a, b| a.span.end <= b.span.start);
+            drop((document_symbols::document_symbols(tree), folding::folds(tree)));
+            let tokens = semantic_tokens::semantic_tokens(vantage.module, file, Span::new(0, tree.len()));
+            assert!(tokens.is_sorted_by(|a, b| a.span.end <= b.span.start), "{text}");
+            for offset in text.char_indices().map(|(offset, _)| offset as u32) {
+                drop(definition::definitions(vantage, file, offset));
+                drop(references::references(vantage, file, offset, true));
+                assert!(selection::selection_ranges(vantage.module, file, offset)[0].touches(offset), "{text}");
+                assert!(rename::rename(vantage, file, offset, "n").iter().flatten().all(are_apart), "{text}");
+                let actions = actions::code_actions(vantage, file, Span::empty(offset));
+                assert!(actions.iter().flat_map(|action| &action.edits).all(are_apart), "{text}");
+            }
+        });
+    }
+}

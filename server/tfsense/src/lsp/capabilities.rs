@@ -3,7 +3,7 @@
 use tower_lsp_server::ls_types::*;
 
 use super::links::OPEN_DOCUMENTATION;
-use super::requests::{completion, signature_help};
+use super::requests::{code_action, completion, rename, semantic_tokens, signature_help};
 use crate::workspace::lines::Encoding;
 
 #[derive(Default)]
@@ -70,7 +70,16 @@ pub fn of_server(client: &ClientFeatures) -> ServerCapabilities {
             resolve_provider: None,
             work_done_progress_options: Default::default(),
         }),
-        code_action_provider: Some(true.into()),
+        code_action_provider: Some(code_action::options().into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
+        semantic_tokens_provider: Some(semantic_tokens::options().into()),
+        rename_provider: Some(rename::options(client)),
         document_formatting_provider: Some(OneOf::Left(true)),
         document_range_formatting_provider: Some(OneOf::Left(true)),
         ..Default::default()

@@ -17,6 +17,7 @@ mod server;
 mod snapshot;
 mod state;
 mod stdio;
+mod surroundings;
 mod transport;
 mod uris;
 

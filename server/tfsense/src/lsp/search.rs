@@ -73,6 +73,16 @@ impl Search {
         Ok(self.each(&candidates, load)?.into_iter().flatten().collect())
     }
 
+    /// The modules whose tests may run the one in a folder, each as `whole_module` gives it.
+    pub fn testers(&self, directory: &Path) -> Vec<Arc<Module>> {
+        let folders = self.workspace.borrow().possible_testers(directory);
+        folders.into_iter().map(|folder| self.whole_module(folder)).collect()
+    }
+
+    pub fn converter(&self) -> Converter {
+        Converter::new(self.editor.clone())
+    }
+
     /// What `summarize` makes of each module's configuration files, in the order of the folders. The result for a
     /// closed folder is kept until that changes on disk, so it should be small and hold no tree.
     pub fn summaries<T: Any + Send + Sync>(

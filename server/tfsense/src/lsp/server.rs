@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use tfsense_analysis::features::Vantage;
 use tokio::sync::{Notify, mpsc};
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
@@ -15,6 +16,7 @@ use super::publish::Publication;
 use super::search::{Jobs, Progress, Search};
 use super::snapshot::Snapshot;
 use super::state::State;
+use super::surroundings::{AtHand, in_workspace};
 use super::transport::Event;
 use super::{requests, stdio, uris};
 use crate::workspace::Workspace;
@@ -115,7 +117,72 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.answer(&params.text_document, |snapshot| requests::code_action::handle(snapshot, &params))
+        use requests::code_action::{handle, needs_whole_module};
+        let document = params.text_document.clone();
+        if self.snapshot(&document).is_some_and(|snapshot| needs_whole_module(&snapshot, &params)) {
+            let progress = params.work_done_progress_params.clone();
+            let work = move |snapshot: &_, search: &_| {
+                in_workspace(snapshot, search, |whole, vantage| handle(whole, vantage, &params))
+            };
+            return self.search_from(&document, "Finding uses", progress, work).await;
+        }
+        self.navigate(&document, |snapshot, vantage| handle(snapshot, vantage, &params))
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.navigate(&text_document, |snapshot, vantage| requests::definition::handle(snapshot, vantage, position))
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        let work =
+            move |snapshot: &_, search: &_| requests::references::handle(snapshot, search, position, params.context);
+        self.search_from(&text_document, "Finding references", params.work_done_progress_params, work).await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.navigate(&text_document, |it, vantage| requests::document_highlight::handle(it, vantage, position))
+    }
+
+    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.navigate(&at.text_document, |it, vantage| Some(requests::rename::prepare(it, vantage, at.position)))?
+            .transpose()
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        let work = move |it: &_, search: &_| requests::rename::handle(it, search, position, &params.new_name).map(Some);
+        self.search_from(&text_document, "Renaming", params.work_done_progress_params, work).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.answer(&params.text_document, requests::document_symbol::handle)
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+        let work = move |search: &_| requests::workspace_symbol::handle(search, &params.query).map(Some);
+        self.search("Finding symbols", params.work_done_progress_params, work).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.answer(&params.text_document, requests::folding_range::handle)
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        self.answer(&params.text_document, |snapshot| requests::selection_range::handle(snapshot, &params.positions))
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.answer(&params.text_document, |snapshot| Some(requests::semantic_tokens::handle(snapshot, None).into()))
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        self.answer(&params.text_document, |it| Some(requests::semantic_tokens::handle(it, Some(params.range)).into()))
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
@@ -167,6 +234,18 @@ impl Server {
         handle: impl FnOnce(&Snapshot) -> Option<T>,
     ) -> Result<Option<T>> {
         Ok(self.snapshot(document).and_then(|snapshot| handle(&snapshot)))
+    }
+
+    /// For a request that may also look into the modules that this one calls.
+    fn navigate<T>(
+        &self,
+        document: &TextDocumentIdentifier,
+        handle: impl FnOnce(&Snapshot, Vantage<'_>) -> Option<T>,
+    ) -> Result<Option<T>> {
+        self.answer(document, |snapshot| {
+            let (module, state) = (&snapshot.module, &self.state);
+            handle(snapshot, Vantage { module, surroundings: &AtHand { module, state } })
+        })
     }
 
     /// For a request about the whole workspace.

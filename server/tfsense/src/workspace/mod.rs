@@ -19,6 +19,7 @@ mod report;
 mod settings;
 mod standing;
 mod survey;
+mod testers;
 pub mod walk;
 mod watch;
 

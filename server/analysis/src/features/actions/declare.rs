@@ -1,5 +1,6 @@
 //! Declares the variable or the local value that the cursor names.
 
+use tfsense_schema_data::language::RESERVED_VARIABLE_NAMES;
 use tfsense_schema_data::{self as schema, AttributeRole, Type};
 use tfsense_syntax::{Attribute, Reference, Span, is_identifier};
 
@@ -9,7 +10,6 @@ use crate::FileKind;
 use crate::features::Vantage;
 use crate::features::in_file::Edits;
 use crate::features::nodes::expressions_around;
-use crate::features::rename::is_reserved_variable_name;
 use crate::features::symbol::{Symbol, Usage};
 use crate::module::AddressKind;
 use crate::resolve::{Cursor, On, Site};
@@ -27,7 +27,7 @@ pub fn action(vantage: Vantage<'_>, cursor: &Cursor<'_>) -> Option<Action> {
     let mut edits = Edits::default();
     match address.kind {
         // A test may have variables of its own.
-        AddressKind::Variable if !is_reserved_variable_name(name) && site.file_kind() != FileKind::Test => {
+        AddressKind::Variable if !RESERVED_VARIABLE_NAMES.contains(&name) && site.file_kind() != FileKind::Test => {
             let ty = user.as_ref().and_then(Use::type_constraint);
             let mut arguments: Vec<_> = ty.iter().map(|ty| ("type", Written::short(ty))).collect();
             // The module's other callers do not give it.

@@ -1,5 +1,6 @@
 //! Moves an expression into a local value, or a constant into a variable's default.
 
+use tfsense_schema_data::language::RESERVED_VARIABLE_NAMES;
 use tfsense_schema_data::{AttributeRole, BlockRole};
 use tfsense_syntax::{Attribute, BinaryOperator, Expr, ExprKind, Span, TemplatePart, Tree, is_identifier};
 
@@ -8,7 +9,6 @@ use super::{Action, ActionKind};
 use crate::edits::indent_at;
 use crate::features::in_file::Edits;
 use crate::features::nodes::{expressions_around, for_each_expr};
-use crate::features::rename::is_reserved_variable_name;
 use crate::features::symbol::{binder_of, binders_below};
 use crate::module::{Address, AddressKind};
 use crate::resolve::references::{Target, for_each_mention};
@@ -207,7 +207,7 @@ fn free_address(module: &Module, kind: AddressKind, name: &str) -> Address {
         files.flat_map(|file| file.tree.pieces()).any(|placed| placed.piece.body.attribute(name).is_some())
     };
     let is_barred =
-        |name: &str| kind == AddressKind::Variable && (is_reserved_variable_name(name) || is_assigned(name));
+        |name: &str| kind == AddressKind::Variable && (RESERVED_VARIABLE_NAMES.contains(&name) || is_assigned(name));
     let (mut address, mut number) = (Address::named(kind, name), 1);
     while module.declaration(&address).is_some() || is_barred(&address.name) {
         number += 1;

@@ -36,8 +36,8 @@ impl Action {
 }
 
 /// Whether an action here changes references, and so needs the module's test files too, open or not.
-pub fn needs_whole_module(module: &Module, file: FileId, offset: u32) -> bool {
-    let cursor = Cursor::at(module, file, offset);
+pub fn needs_whole_module(module: &Module, file: FileId, selection: Span) -> bool {
+    let cursor = Cursor::at(module, file, trimmed(module, file, selection).start);
     cursor_block(&cursor).is_some_and(|site| kubernetes::twin_of(&site).is_some())
 }
 
@@ -52,7 +52,7 @@ pub fn code_actions(vantage: Vantage<'_>, file: FileId, selection: Span) -> Vec<
     let module = vantage.module;
     let source = module.file(file);
     let mut actions = Vec::new();
-    let selection = trimmed(vantage, file, selection);
+    let selection = trimmed(module, file, selection);
     let cursor = Cursor::at(module, file, selection.start);
     actions.extend(declare::action(vantage, &cursor));
     if !source.kind.is_config() || source.is_json {
@@ -77,8 +77,8 @@ pub fn code_actions(vantage: Vantage<'_>, file: FileId, selection: Span) -> Vec<
 }
 
 /// Without the blanks that a selection by hand or by lines has at its ends.
-fn trimmed(vantage: Vantage<'_>, file: FileId, selection: Span) -> Span {
-    let tree = &vantage.module.file(file).tree;
+fn trimmed(module: &Module, file: FileId, selection: Span) -> Span {
+    let tree = &module.file(file).tree;
     let placed = &tree.pieces()[tree.piece_index_at(selection.start)];
     let text = placed.piece.slice(Span::new(selection.start - placed.offset, selection.end - placed.offset));
     if text.trim().is_empty() {

@@ -21,7 +21,8 @@ pub fn check_nothing_hidden(symbol: &Symbol, modules: &[Arc<Module>]) -> Result<
         None => true,
     };
     for module in modules {
-        if !module.context().is_complete {
+        // A document that is not on disk has a relative path, and no other files.
+        if !module.context().is_complete && module.directory().is_absolute() {
             let folder = module.directory().display();
             return Err(Refusal(format!("A file in {folder} cannot be read, and may use `{name}`.")));
         }

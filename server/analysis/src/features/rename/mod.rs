@@ -14,7 +14,7 @@ use tfsense_schema_data::{BlockRole, TypeKind};
 use tfsense_syntax::{Span, TextEdit, is_identifier};
 
 use self::hidden::check_nothing_hidden;
-pub(super) use self::new_name::{check_is_free, is_reserved_variable_name};
+pub(super) use self::new_name::check_is_free;
 use super::in_file::{Edits, InFile, describe_position};
 use super::symbol::{Occurrence, Symbol, Usage, Vantage};
 use crate::module::{Address, AddressKind};

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tfsense_schema_data::{BlockRole, language};
+use tfsense_schema_data::BlockRole;
+use tfsense_schema_data::language::RESERVED_VARIABLE_NAMES;
 
 use super::Refusal;
 use crate::Module;
@@ -11,20 +12,13 @@ use crate::features::in_file::describe_position;
 use crate::features::symbol::{Symbol, Usage, Vantage};
 use crate::module::{Address, AddressKind};
 
-/// A `module` block has its own meaning for these, or Terraform keeps them for one.
-pub fn is_reserved_variable_name(name: &str) -> bool {
-    let call = language::CONFIG_FILE.block("module").map(|block| &block.body);
-    matches!(name, "locals" | "provider")
-        || call.is_some_and(|it| it.attribute(name).is_some() || it.block(name).is_some())
-}
-
 pub fn check_is_free(
     vantage: Vantage<'_>,
     modules: &[Arc<Module>],
     new: &Address,
     directory: &Arc<Path>,
 ) -> Result<(), Refusal> {
-    if new.kind == AddressKind::Variable && is_reserved_variable_name(&new.name) {
+    if new.kind == AddressKind::Variable && RESERVED_VARIABLE_NAMES.contains(&new.name.as_str()) {
         return Err(Refusal(format!("A variable cannot be named `{}`, which `module` blocks reserve.", new.name)));
     }
     let files = vantage.occurrences(&Symbol::Declared(new.clone(), directory.clone()), modules);

@@ -1,12 +1,25 @@
 //! `textDocument/codeAction`.
 
+use tfsense_analysis::features::Vantage;
+use tfsense_analysis::features::actions::{self, Action, ActionKind, code_actions};
 use tfsense_syntax::Span;
-use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse};
+use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionOptions, CodeActionParams, CodeActionResponse};
 
 use crate::lsp::snapshot::Snapshot;
 
-pub fn handle(snapshot: &Snapshot, params: &CodeActionParams) -> Option<CodeActionResponse> {
-    let mut actions = quick_fixes(snapshot, snapshot.span(params.range));
+pub fn options() -> CodeActionOptions {
+    let kinds = [ActionKind::QuickFix, ActionKind::Extract, ActionKind::Rewrite].map(kind_of);
+    CodeActionOptions { code_action_kinds: Some(kinds.into()), ..Default::default() }
+}
+
+pub fn needs_whole_module(snapshot: &Snapshot, params: &CodeActionParams) -> bool {
+    actions::needs_whole_module(&snapshot.module, snapshot.file, snapshot.span(params.range))
+}
+
+pub fn handle(snapshot: &Snapshot, vantage: Vantage<'_>, params: &CodeActionParams) -> Option<CodeActionResponse> {
+    let selection = snapshot.span(params.range);
+    let mut actions = quick_fixes(snapshot, selection);
+    actions.extend(code_actions(vantage, snapshot.file, selection).into_iter().map(|it| converted(snapshot, it)));
     actions.extend(super::document_link::documentation_action(snapshot, snapshot.offset(params.range.start)));
     let is_wanted = |action: &CodeAction| {
         let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
@@ -15,6 +28,19 @@ pub fn handle(snapshot: &Snapshot, params: &CodeActionParams) -> Option<CodeActi
         params.context.only.as_ref().is_none_or(|only| only.iter().any(|wanted| is_under(wanted.as_str())))
     };
     Some(actions.into_iter().filter(is_wanted).map(Into::into).collect())
+}
+
+fn converted(snapshot: &Snapshot, Action { title, kind, edits }: Action) -> CodeAction {
+    let edit = snapshot.convert.workspace_edit(edits.iter().map(|it| (&it.file, it.items.clone())));
+    CodeAction { title, kind: Some(kind_of(kind)), edit: Some(edit), ..Default::default() }
+}
+
+fn kind_of(kind: ActionKind) -> CodeActionKind {
+    match kind {
+        ActionKind::QuickFix => CodeActionKind::QUICKFIX,
+        ActionKind::Extract => CodeActionKind::REFACTOR_EXTRACT,
+        ActionKind::Rewrite => CodeActionKind::REFACTOR_REWRITE,
+    }
 }
 
 /// Of the diagnostics on the selection's lines, since a cursor is seldom exactly on one.
