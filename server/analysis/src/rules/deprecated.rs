@@ -44,5 +44,5 @@ fn diagnostic(name: &Name, advice: &str) -> Diagnostic {
     let diagnostic =
         Diagnostic::new(&RULE, name.span, format!("`{}` is deprecated.", name.text)).tagged(Tag::Deprecated);
     let advice = advice.split_whitespace().collect::<Vec<_>>().join(" ");
-    if advice.is_empty() { diagnostic } else { diagnostic.saying(advice) }
+    if advice.is_empty() { diagnostic } else { diagnostic.saying(format!("{}.", advice.trim_end_matches('.'))) }
 }
