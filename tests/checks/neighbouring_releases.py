@@ -43,7 +43,8 @@ def source(provider: str, name: str, path: list[str], member: str | None) -> tup
         lines[-1] = f"{nested[-1]} = var.unknown"
         closing.pop()
     own = f'alias = "{name}"' if path[0] == "provider" else f"provider = {provider}"
-    user = [f'module "{name}" {{', 'source = "a/b/c"', f"providers = {{ {provider} = {provider}.{name} }}", "}"]
+    # Terraform does not look into a provider block that nothing uses.
+    user = [f'data "any_type" "{name}" {{', f"provider = {provider}.{name}", "}"]
     return [*lines, *closing, own, "}", *(user if path[0] == "provider" else [])], len(lines)
 
 
