@@ -9,10 +9,11 @@ use crate::{Pack, Provider, ProviderAddress};
 pub(crate) static EMBEDDED: &[u8] = include_bytes!("../providers.pack");
 
 type Loader = Box<dyn FnOnce() -> Option<&'static Provider> + Send>;
+type LazyProvider = LazyLock<Option<&'static Provider>, Loader>;
 
 #[derive(Clone)]
 pub struct Catalog {
-    providers: Arc<BTreeMap<ProviderAddress, Arc<LazyLock<Option<&'static Provider>, Loader>>>>,
+    providers: Arc<BTreeMap<ProviderAddress, Arc<LazyProvider>>>,
 }
 
 impl Catalog {

@@ -83,6 +83,10 @@ impl Provider {
             let nearest = above.unwrap_or(self.releases[self.releases.len() - 1]);
             return (Fit::Outside(nearest.version.clone()), vec![nearest]);
         };
+        // Imports can lie years apart, and neither has what came after one and went with the next major version.
+        if above.version.major != version.major && [below, above].iter().any(|it| it.origin == Origin::Imported) {
+            return (Fit::Outside(below.version.clone()), vec![below]);
+        }
         let mut sources = vec![below, above];
         // google-beta is google and more, and google's releases have other gaps.
         sources.extend(self.google().into_iter().flat_map(|google| google.sources(version).1));

@@ -18,7 +18,7 @@ pub enum Fit {
     Exact,
     /// The schema accepts whatever either of these neighbours accepts.
     Between(Version, Version),
-    /// Older or newer than every known release. The schema is that of this one, the nearest.
+    /// No known releases enclose it closely enough. The schema is that of this one, the nearest.
     Outside(Version),
 }
 

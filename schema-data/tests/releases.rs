@@ -102,6 +102,13 @@ fn any_version_has_a_schema() {
 }
 
 #[test]
+fn an_import_of_a_later_major_version_does_not_close_a_gap() {
+    let provider = provider(&[release("1.2.0", older()), release("2.4.0", newer())]);
+    assert_eq!(provider.at(&version("1.9.0")).fit(), Fit::Outside(version("1.2.0")));
+    assert_eq!(provider.at(&version("2.1.0")).fit(), Fit::Between(version("1.2.0"), version("2.4.0")));
+}
+
+#[test]
 fn a_gap_accepts_what_either_neighbour_accepts() {
     let body = body(two_releases(), "1.3.0");
     let required: Vec<_> = body.attributes.iter().filter(|it| it.presence == Presence::Required).collect();
