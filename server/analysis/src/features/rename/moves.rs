@@ -30,12 +30,18 @@ struct Endpoint {
     /// Each module call on the way, and then the thing itself.
     path: Vec<Occurrence>,
     span: Span,
+    /// A key on either side makes both sides instances: `a` to `a[0]` does not move all of `a`.
+    is_instance: bool,
 }
 
 impl Endpoint {
+    fn new(path: Vec<Occurrence>, span: Span) -> Self {
+        Self { is_instance: path.last().is_none_or(|last| last.span.end != span.end), path, span }
+    }
+
     /// What it names, unless that is only one instance.
     fn whole(&self) -> Option<&Occurrence> {
-        self.path.last().filter(|last| last.span.end == self.span.end)
+        self.path.last().filter(|_| !self.is_instance)
     }
 
     fn is(&self, symbol: &Symbol) -> bool {
@@ -114,16 +120,13 @@ fn moves_of<'a>(vantage: Vantage<'_>, module: &'a Module) -> Vec<Move<'a>> {
             let mut endpoint = |name| {
                 let argument = site.body.attribute(name)?;
                 finder.argument(&site, argument);
-                Some(Endpoint {
-                    path: finder.take(),
-                    span: place.in_file(unquoted(&place.piece.text, argument.value.span)),
-                })
+                Some(Endpoint::new(finder.take(), place.in_file(unquoted(&place.piece.text, argument.value.span))))
             };
-            moves.extend(endpoint("from").zip(endpoint("to")).map(|(from, to)| Move {
-                file: place.source(),
-                from,
-                to,
-            }));
+            if let Some((from, to)) = endpoint("from").zip(endpoint("to")) {
+                let is_instance = from.is_instance || to.is_instance;
+                let [from, to] = [from, to].map(|end| Endpoint { is_instance, ..end });
+                moves.push(Move { file: place.source(), from, to });
+            }
         }
     }
     moves

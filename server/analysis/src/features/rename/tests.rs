@@ -307,6 +307,8 @@ fn moves_stay_one_chain_that_ends_at_the_declared_name() {
     check_moves("x>a", &["b"], expect!["a>b x>a"]);
     check_moves("x>a", &["b", "a"], expect!["b>a x>b"]);
     check_moves("a[0]>a[1]", &["b", "a"], expect!["b>a a[0]>a[1]"]);
+    check_moves("a>a[0]", &["b"], expect!["a>b a>a[0]"]);
+    check_moves("x[0]>a", &["b", "a"], expect!["b>a x[0]>a"]);
     check_moves("a>b", &["b"], expect!["a>b"]);
     check_moves(
         "b>y",
