@@ -24,6 +24,7 @@ pub struct SiteCache {
     /// For each kind of block, where the first `dynamic` one over an unknown collection starts.
     pub(super) first_unknown: OnceCell<FxHashMap<SmolStr, u32>>,
     pub(super) is_wholly_known: OnceCell<bool>,
+    pub(super) runs_at_destroy: OnceCell<bool>,
 }
 
 /// Those of the enclosing block, which `each` and `count` speak of.

@@ -61,7 +61,7 @@ impl<'a> Evaluator<'a> {
             Target::Each => mention.rest.first().and_then(Step::attribute).is_some_and(|name| name.text == "value"),
             _ => false,
         };
-        if is_gone && runs_at_destroy(&self.site) {
+        if is_gone && *self.site.evaluation.runs_at_destroy.get_or_init(|| runs_at_destroy(&self.site)) {
             let message = "A provisioner with `when = destroy`, and its connection, can use only `self`, `count.index`, \
                            `each.key`, `path` and `terraform`.";
             self.static_fault(FaultKind::InvalidReference, mention.address_span(), message);

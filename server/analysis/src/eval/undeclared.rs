@@ -39,7 +39,8 @@ impl Evaluator<'_> {
             }
             kind => (mention.name.span, format!("The {} `{}` is not declared.", kind.noun(), address.name)),
         };
-        let meant = self.is_reporting.then(|| self.meant_for(address, mention)).flatten();
+        // Both views find this fault, and it is validation's that is reported.
+        let meant = (self.is_reporting && !self.infers()).then(|| self.meant_for(address, mention)).flatten();
         let fault = self.static_fault(FaultKind::UndeclaredReference, span, message);
         if let Some((span, text)) = meant {
             fault.suggest_at(span, Some(&text));

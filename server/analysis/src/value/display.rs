@@ -145,3 +145,45 @@ fn write_quoted(out: &mut String, text: &str) {
     }
     out.push('"');
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    fn object(width: usize, member: &Value) -> Value {
+        Value::object((0..width).map(|index| (format!("k{index}").into(), member.clone())).collect())
+    }
+
+    #[test]
+    fn a_type_has_one_attribute_to_a_line() {
+        let ty = Type::list(object(1, &object(2, &Value::bool(true))).ty);
+        expect![[r#"
+            list(object({
+              k0 = object({
+                k0 = bool
+                k1 = bool
+              })
+            }))"#]]
+        .assert_eq(&display_type(&ty));
+    }
+
+    #[test]
+    fn a_large_type_loses_its_deep_levels() {
+        let shown = display_type(&object(100, &object(100, &Value::bool(true))).ty);
+        assert!(shown.ends_with(" = object({…})\n  # and 60 more\n})"), "{shown}");
+    }
+
+    #[test]
+    fn a_constant_is_escaped_and_cut() {
+        let text = Value::string("${a}\n\"é\"");
+        assert_eq!(display_value(&text, 40).unwrap(), r#""$${a}\n\"é\"""#);
+        assert_eq!(display_value(&object(100, &text), 8).unwrap(), "{ k0 = …");
+    }
+
+    #[test]
+    fn nothing_with_a_sensitive_part_is_shown() {
+        assert_eq!(display_value(&object(1, &Value::string("a").marked(true)), 40), None);
+    }
+}
