@@ -2,8 +2,19 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers a panic is the failure")]
 
 mod assistance;
+mod check;
+mod commands;
 mod diagnostics;
+mod disk;
+mod format;
+mod modules;
 mod navigation;
+mod protocol;
+mod random_edits;
 mod refactoring;
+mod rule_pages;
+mod saved_files;
 mod schemas;
+mod settings;
 mod support;
+mod workspaces;

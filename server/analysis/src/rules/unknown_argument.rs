@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The block, or the called module, has no argument of this name.",
     explanation: "The message suggests a near name, and says so when another release of the provider has the argument. \
-                  In a `.tfvars` file a value for an undeclared variable is a warning, as it is in Terraform.",
+                  In a `.tfvars` file a value for an undeclared variable is a warning, as it is in Terraform, \
+                  and only if the file lies in the module's own folder.",
     wrong: "resource \"google_pubsub_topic\" \"orders\" {\n  name   = \"orders\"\n  lables = { team = \"shop\" }\n}",
     right: "resource \"google_pubsub_topic\" \"orders\" {\n  name   = \"orders\"\n  labels = { team = \"shop\" }\n}",
 };
@@ -20,7 +21,9 @@ pub(super) const MOST_SUGGESTIONS: usize = 50;
 
 pub fn check(visit: &Visit<'_>, report: &mut Report) {
     let site = &visit.site;
-    if site.members.is_open {
+    // A `.tfvars` file in a subfolder may be meant for another module, or for several.
+    let is_guessed = || site.place.source().path.parent() != Some(site.module().directory());
+    if site.members.is_open || site.file_kind() == FileKind::Variables && is_guessed() {
         return;
     }
     let unknown = visit.arguments.iter().filter(|it| it.schema.is_none() && site.members.block(it.name()).is_none());

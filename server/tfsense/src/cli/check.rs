@@ -8,17 +8,17 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::anyhow;
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use rayon::prelude::*;
 use tfsense_analysis::wording::counted;
-use tfsense_analysis::{Pin, PinOrigin, Severity};
+use tfsense_analysis::Severity;
 
+use super::pins::Pins;
 use super::report::{Finding, Format};
 use super::targets::Targets;
 use super::{COULD_NOT_RUN, text};
 use crate::workspace::problem::INVALID_SETTINGS;
-use crate::workspace::{Report, Workspace, catalog, parallel, parse_pin};
+use crate::workspace::{Report, Workspace, parallel};
 
 /// A shorter run shows no progress bar.
 const LONG_RUN: Duration = Duration::from_millis(500);
@@ -37,15 +37,8 @@ pub struct Options {
     /// Show hints, such as unused variables (the JSON format always has them)
     #[arg(long)]
     hints: bool,
-    /// Judge by this release, whatever the lock file says, as in `google=8`
-    #[arg(long, value_name = "NAME=VERSION", value_parser = pin)]
-    provider: Vec<Pin>,
-}
-
-fn pin(text: &str) -> anyhow::Result<Pin> {
-    let (name, version) =
-        text.split_once('=').ok_or_else(|| anyhow!("write a name and a version, as in `google=8`"))?;
-    parse_pin(name, version, PinOrigin::CommandLine, &catalog::load().0).map_err(anyhow::Error::msg)
+    #[command(flatten)]
+    pins: Pins,
 }
 
 #[derive(Default)]
@@ -56,7 +49,7 @@ struct Outcome {
 
 pub fn run(options: &Options) -> anyhow::Result<ExitCode> {
     let targets = Targets::find(&options.paths)?;
-    let mut workspace = Workspace::new(targets.roots.clone(), options.provider.iter().rev().cloned().collect());
+    let mut workspace = Workspace::new(targets.roots.clone(), options.pins.by_priority());
     let files: Vec<_> = targets.files.iter().filter(|path| !workspace.is_excluded(path)).cloned().collect();
     workspace.attach(files.iter().cloned());
     let mut outcome = check(&workspace, &files, &targets);

@@ -1,8 +1,10 @@
 //! The command line.
 
 mod check;
+mod docs;
 mod explain;
 mod format;
+mod pins;
 mod report;
 mod schema;
 mod targets;
@@ -38,6 +40,8 @@ enum Command {
     Check(check::Options),
     /// Lay files out as `terraform fmt` does
     Fmt(format::Options),
+    /// Print the documentation of a type, an argument or a function
+    Docs(docs::Options),
     /// Describe a diagnostic code, or list them all
     Explain(explain::Options),
     /// List, compare and import provider schemas
@@ -58,6 +62,7 @@ pub fn run() -> ExitCode {
         Command::Serve { stdio: _ } => crate::lsp::serve(),
         Command::Check(options) => check::run(&options),
         Command::Fmt(options) => format::run(&options),
+        Command::Docs(options) => docs::run(&options),
         Command::Explain(options) => explain::run(&options),
         Command::Schema(command) => schema::run(command),
         Command::Completions { shell } => completions(shell),

@@ -11,6 +11,7 @@ pub struct ClientFeatures {
     pub encoding: Encoding,
     pub versioned_edits: bool,
     pub progress: bool,
+    pub refreshes_hints: bool,
     /// As the client sent them, for what one request alone needs.
     pub text_document: TextDocumentClientCapabilities,
 }
@@ -26,9 +27,11 @@ impl ClientFeatures {
     pub fn new(capabilities: ClientCapabilities) -> Self {
         let offered = capabilities.general.and_then(|general| general.position_encodings).unwrap_or_default();
         let encoding = ENCODINGS.into_iter().find(|(kind, _)| offered.contains(kind));
+        let workspace = capabilities.workspace.unwrap_or_default();
         Self {
             encoding: encoding.map_or(Encoding::Utf16, |(_, encoding)| encoding),
-            versioned_edits: capabilities.workspace.and_then(|it| it.workspace_edit?.document_changes) == Some(true),
+            versioned_edits: workspace.workspace_edit.and_then(|edit| edit.document_changes) == Some(true),
+            refreshes_hints: workspace.inlay_hint.and_then(|hints| hints.refresh_support) == Some(true),
             progress: capabilities.window.and_then(|window| window.work_done_progress) == Some(true),
             text_document: capabilities.text_document.unwrap_or_default(),
         }

@@ -148,7 +148,6 @@ fn well_formed(body: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::requests::completion;
     use super::*;
 
     #[test]

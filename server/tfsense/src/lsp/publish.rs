@@ -10,6 +10,7 @@ use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, PublishDiagnost
 
 use super::convert::Converter;
 use super::document::Document;
+use super::requests::providers::{self, Provider};
 use super::server::internal_error;
 use super::state::State;
 use crate::workspace::lines::Lines;
@@ -34,14 +35,24 @@ pub struct Publisher {
     background: BTreeMap<Arc<Path>, (Uri, Vec<Diagnostic>)>,
     loaded_after_sweep: usize,
     has_warned_of_watch: bool,
+    /// A document that was not edited has changed its meaning, which the client cannot know.
+    are_hints_stale: bool,
 }
 
+#[derive(Clone, Default)]
 struct Shown {
     diagnostics: Vec<Diagnostic>,
     judged: Option<Located>,
+    /// A client asks for these again when diagnostics arrive, so a change of them is news.
+    providers: Vec<Provider>,
 }
 
 impl Publisher {
+    /// True once for each round that needs it, at its end.
+    pub fn take_stale_hints(&mut self) -> bool {
+        !self.is_round_open && std::mem::take(&mut self.are_hints_stale)
+    }
+
     pub fn note_edit(&mut self, path: &Arc<Path>) {
         self.edited.retain(|edited| edited != path);
         self.edited.push(path.clone());
@@ -128,9 +139,10 @@ impl State {
         let shown = self.publisher.shown.get(path);
         let new = catch_unwind(AssertUnwindSafe(|| self.judge(document, shown))).unwrap_or_else(|_panic| {
             let (severity, message) = (Some(DiagnosticSeverity::WARNING), internal_error().message.into_owned());
-            Some(Shown { diagnostics: vec![Diagnostic { severity, message, ..Default::default() }], judged: None })
+            Some(Shown { diagnostics: vec![Diagnostic { severity, message, ..Default::default() }], ..Shown::default() })
         })?;
-        let is_news = shown.is_none_or(|shown| shown.diagnostics != new.diagnostics);
+        let is_news = shown.is_none_or(|shown| shown.diagnostics != new.diagnostics || shown.providers != new.providers);
+        self.publisher.are_hints_stale |= shown.is_some_and(|shown| new.judged.as_ref().is_some_and(|it| !shown.holds_for(it)));
         let publication =
             is_news.then(|| diagnostics_for(document.uri.clone(), new.diagnostics.clone(), Some(document.version)));
         self.publisher.shown.insert(path.clone(), new);
@@ -144,13 +156,14 @@ impl State {
         }
         let judged = self.workspace.locate(&document.path);
         if let Some(shown) = shown.filter(|shown| judged.as_ref().is_some_and(|new| shown.holds_for(new))) {
-            return Some(Shown { diagnostics: shown.diagnostics.clone(), judged });
+            return Some(Shown { judged, ..shown.clone() });
         }
         let convert = Converter::new(self.editor.clone());
         let lines = Lines::new(document.text.clone(), self.editor.features.encoding);
         let module = judged.as_ref().map(|located| &*located.module);
         let found = self.workspace.diagnostics(&document.path);
-        Some(Shown { diagnostics: found.iter().map(|it| convert.diagnostic(it, &lines, module)).collect(), judged })
+        let diagnostics = found.iter().map(|it| convert.diagnostic(it, &lines, module)).collect();
+        Some(Shown { diagnostics, providers: module.map(providers::of).unwrap_or_default(), judged })
     }
 
     fn publish_background(&mut self) -> Vec<Publication> {

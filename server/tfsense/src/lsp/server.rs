@@ -216,7 +216,7 @@ impl Server {
     }
 
     async fn providers(&self, params: requests::providers::Params) -> Result<Vec<requests::providers::Provider>> {
-        Ok(self.snapshot(&params.text_document).map(|it| requests::providers::handle(&it)).unwrap_or_default())
+        Ok(self.snapshot(&params.text_document).map(|it| requests::providers::of(&it.module)).unwrap_or_default())
     }
 
     async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
@@ -281,7 +281,13 @@ impl Server {
     }
 
     pub fn work(&self) -> Option<Vec<Publication>> {
-        catch_unwind(AssertUnwindSafe(|| self.state.lock().work())).unwrap_or_default()
+        let mut state = self.state.lock();
+        let step = catch_unwind(AssertUnwindSafe(|| state.work())).unwrap_or_default();
+        if state.publisher.take_stale_hints() && state.editor.features.refreshes_hints {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.inlay_hint_refresh().await });
+        }
+        step
     }
 
     pub fn publish_edited(&self) -> Vec<Publication> {

@@ -50,13 +50,13 @@ pub fn parse(path: &Arc<Path>, kind: FileKind, bytes: io::Result<Vec<u8>>) -> Co
     let bytes = bytes.map_err(|error| Problem::unreadable(path, error))?;
     // Editors hide the mark, so their columns count from after it.
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(&bytes);
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Ok(SourceFile::parse(path.clone(), kind, text));
-    }
     let wrong_encoding =
         |what| Problem::new(path, &FILE_ENCODING, format!("`{}` {what}. Save it as UTF-8.", name_of(path)));
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = bytes {
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, 0, ..] | [_, 0, _, 0, ..] = bytes {
         return Err(wrong_encoding("is UTF-16, which Terraform does not read"));
+    }
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Ok(SourceFile::parse(path.clone(), kind, text));
     }
     let text = String::from_utf8_lossy(bytes);
     let file = SourceFile::parse(path.clone(), kind, &text);

@@ -125,12 +125,18 @@ impl Settings {
 pub fn parse_pin(provider: &str, version: &str, origin: PinOrigin, catalog: &Catalog) -> Result<Pin, String> {
     let address = ProviderAddress::parse(provider);
     let is_meant = |known: &ProviderAddress| Some(known) == address.as_ref() || known.name == provider;
-    if !catalog.addresses().any(is_meant) {
+    let meant: Vec<_> = catalog.addresses().filter(|known| is_meant(known)).collect();
+    if meant.is_empty() {
         let suggestion = did_you_mean(provider, catalog.addresses().map(|known| known.name.as_str()));
         return Err(format!("There is no schema for the provider `{provider}`.{suggestion}"));
     }
     if VersionConstraint::parse_pin(version).is_none_or(|constraint| constraint.is_empty()) {
         return Err(format!("`{version}` is not a version. Write one such as `7`, `7.33` or `7.33.0`."));
+    }
+    let newest = meant.into_iter().filter_map(|address| Some(catalog.provider(address)?.newest())).max();
+    let major = version.split('.').next().and_then(|major| major.parse::<u64>().ok());
+    if let Some(newest) = newest.filter(|newest| major > Some(newest.major)) {
+        return Err(format!("The newest release of `{provider}` that tfsense knows is {newest}."));
     }
     Ok(Pin { provider: provider.into(), version: version.into(), origin })
 }

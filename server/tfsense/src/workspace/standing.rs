@@ -34,7 +34,8 @@ impl Workspace {
                 let root = directory_of(data);
                 return self.called_by(root, self.manifest(root).key_of(directory).map(str::to_owned));
             }
-            if self.listing(directory).lock().is_some() {
+            let listing = self.listing(directory);
+            if listing.lock().is_some() || !listing.has_configuration() {
                 return Standing::default();
             }
             let mut locked = directory.ancestors().skip(1).filter(|it| self.disk.finds(&it.join(LOCK_FILE_NAME)));

@@ -1,9 +1,9 @@
 //! `tfsense/providers`: the providers of a document's module, for an editor's status line.
 
 use serde::{Deserialize, Serialize};
+use tfsense_analysis::Module;
+use tfsense_analysis::module::BUILT_IN;
 use tower_lsp_server::ls_types::TextDocumentIdentifier;
-
-use crate::lsp::snapshot::Snapshot;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -11,7 +11,7 @@ pub struct Params {
     pub text_document: TextDocumentIdentifier,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 pub struct Provider {
     name: String,
     source: String,
@@ -19,9 +19,9 @@ pub struct Provider {
     reason: &'static str,
 }
 
-pub fn handle(snapshot: &Snapshot) -> Vec<Provider> {
+pub fn of(module: &Module) -> Vec<Provider> {
     let installed =
-        snapshot.module.providers().filter(|choice| choice.local_name != tfsense_analysis::module::BUILT_IN);
+        module.providers().filter(|choice| choice.local_name != BUILT_IN);
     let providers = installed.map(|choice| Provider {
         name: choice.local_name.to_string(),
         source: choice.address.to_string(),

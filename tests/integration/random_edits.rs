@@ -1,0 +1,163 @@
+//! After any edits, in the editor and on disk, the server says what a fresh one would.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const MODULES: &str = r#"module "child" {
+  source = "./child"
+  size   = local.size
+}
+
+locals {
+  size  = length(var.names) # é😀
+  label = "😀 ${module.child.name}"
+}
+
+resource "google_storage_bucket" "logs" {
+  for_each = toset(var.names)
+  name     = each.value
+  location = <<-TEXT
+    ${local.label}
+  TEXT
+}
+# file: variables.tf
+variable "names" {
+  type = list(string)
+}
+# file: child/main.tf
+variable "size" { type = number }
+output "name" { value = "n${var.size}" }
+# file: environments/test.tfvars
+names = ["é", "😀"]
+"#;
+const FILES: [&str; 4] = ["main.tf", "variables.tf", "child/main.tf", "environments/test.tfvars"];
+const INSERTIONS: [&str; 20] = [
+    "",
+    "",
+    "x",
+    "é",
+    "😀",
+    "\n",
+    "\r\n",
+    " ",
+    "\"",
+    "{",
+    "}",
+    "[",
+    "${",
+    "#",
+    "/*",
+    "var.",
+    "local.size",
+    "1",
+    "\nvariable \"size\" {}\n",
+    "\noutput \"name\" { value = [] }\n",
+];
+
+struct Session<'a> {
+    client: Client<'a>,
+    encoding: &'static str,
+    random: Rng,
+    original: BTreeMap<&'static str, String>,
+    open: BTreeMap<&'static str, String>,
+}
+
+fn start<'a>(project: &'a Project, encoding: &str) -> Client<'a> {
+    Client::with_capabilities(project, json!({ "general": { "positionEncodings": [encoding] } }))
+}
+
+fn position_of(text: &str, offset: usize, encoding: &str) -> Value {
+    let line = text[..offset].rsplit('\n').next().unwrap();
+    let column = match encoding {
+        "utf-8" => line.len(),
+        "utf-16" => line.encode_utf16().count(),
+        _ => line.chars().count(),
+    };
+    position(text[..offset].matches('\n').count(), column)
+}
+
+/// Returns the change as an editor would send it.
+fn edit(text: &mut String, random: &mut Rng, encoding: &str) -> Value {
+    let boundary = |offset| {
+        let offset = text.floor_char_boundary(offset);
+        offset - usize::from(text[..offset].ends_with('\r'))
+    };
+    let start = boundary(random.usize(..=text.len()));
+    let end = boundary(start + random.choice([0, 0, 1, 4, 30]).unwrap());
+    let range = json!({ "start": position_of(text, start, encoding), "end": position_of(text, end, encoding) });
+    let inserted = random.choice(INSERTIONS).unwrap();
+    text.replace_range(start..end, inserted);
+    json!({ "range": range, "text": inserted })
+}
+
+impl Session<'_> {
+    fn step(&mut self) {
+        let (project, name) = (self.client.project, self.random.choice(FILES).unwrap());
+        match (self.open.get_mut(name), self.random.u8(..10)) {
+            (Some(_), 0) => {
+                self.open.remove(name);
+                self.client.close(name);
+            }
+            (Some(text), 1) => project.write(name, text),
+            (Some(text), 2..=4) => {
+                text.clone_from(&self.original[name]);
+                self.client.set_text(name, text);
+            }
+            (Some(text), _) => {
+                let changes = (0..self.random.u8(1..3)).map(|_| edit(text, &mut self.random, self.encoding));
+                self.client.change(name, changes.collect());
+            }
+            (None, 0) => drop(std::fs::remove_file(project.path(name))),
+            (None, 1..=4) => {
+                let mut text = self.original[name].clone();
+                edit(&mut text, &mut self.random, self.encoding);
+                project.write(name, text);
+            }
+            (None, _) => {
+                self.open.insert(name, self.original[name].clone());
+                self.client.open_with(name, &self.original[name]);
+            }
+        }
+        // Waiting makes the server analyse this state, so that the next one starts from its caches.
+        if self.open.contains_key(name) && self.random.bool() {
+            self.client.diagnostics(name);
+        }
+    }
+
+    fn compare_with_a_fresh_server(&mut self) {
+        let mut fresh = start(self.client.project, self.encoding);
+        self.open.iter().for_each(|(name, text)| fresh.open_with(name, text));
+        for (name, text) in &self.open {
+            fresh.set_text(name, text);
+            let expected = Value::from(fresh.diagnostics(name));
+            eprintln!("{name} is\n{text}\nand should get {expected}");
+            self.client.diagnostics(name);
+            self.client.wait_until(|client| client.publications(name).last().unwrap()["diagnostics"] == expected);
+            let symbols =
+                |client: &mut Client| client.try_request("textDocument/documentSymbol", client.about(name, json!({})));
+            assert_eq!(symbols(&mut self.client).unwrap(), symbols(&mut fresh).unwrap());
+        }
+    }
+}
+
+/// `TFSENSE_SEEDS=1000` runs it for longer.
+#[test]
+fn any_edits_end_in_the_verdicts_of_a_fresh_start() {
+    for seed in 0..std::env::var("TFSENSE_SEEDS").map_or(6, |count| count.parse().unwrap()) {
+        eprintln!("seed {seed}");
+        let project = Project::new(MODULES);
+        let project = if seed % 4 < 2 { project.locked("google", "7.33.0") } else { project };
+        let (encoding, line_end) = (["utf-8", "utf-16", "utf-32"][seed % 3], ["\n", "\r\n"][seed % 2]);
+        let original = FILES.map(|name| (name, project.read(name).replace('\n', line_end))).into();
+        let (client, random) = (start(&project, encoding), Rng::with_seed(seed as u64));
+        let mut session = Session { client, encoding, random, original, open: BTreeMap::new() };
+        for _ in 0..6 {
+            (0..12).for_each(|_| session.step());
+            session.compare_with_a_fresh_server();
+        }
+    }
+}
