@@ -11,7 +11,28 @@ const MISSPELT: &str = "variable \"region\" {}\noutput \"é\" { value = var.rego
 fn findings_are_shown_in_their_source_and_hints_only_counted() {
     let project = Project::new(&format!("{MISSPELT}# file: more.tf\n{DECLARES_REGION}"));
     let run = project.run(&["check"]);
-    expect![].assert_eq(&(run.stdout + &run.stderr));
+    expect![[r#"
+        error[undeclared-reference]: The variable `regoin` is not declared. Did you mean `region`?
+         --> main.tf:2:26
+          |
+        2 | output "é" { value = var.regoin }
+          |                          ^^^^^^
+
+        error[duplicate-declaration]: `var.region` is already declared in main.tf. Rename or remove one.
+         --> more.tf:1:1
+          |
+        1 | variable "region" {}
+          | ^^^^^^^^^^^^^^^^^
+          |
+        note: It is first declared here.
+         --> main.tf:1:11
+          |
+        1 | variable "region" {}
+          |           ^^^^^^
+
+        Checked 2 files: 2 errors, 1 hint (--hints shows them).
+    "#]]
+    .assert_eq(&(run.stdout + &run.stderr));
     assert!(project.run(&["check", "--hints"]).stdout.contains("hint[unused]"));
 }
 
@@ -20,7 +41,7 @@ fn json_has_places_and_fixes() {
     let all: Value = serde_json::from_str(&Project::new(MISSPELT).run(&["check", "--format", "json"]).stdout).unwrap();
     assert_eq!(
         (&all[0]["severity"], &all[1]["file"], &all[1]["start"]),
-        (&json!("hint"), &json!("main.tf"), &json!({ "line": 2, "column": 22 }))
+        (&json!("hint"), &json!("main.tf"), &json!({ "line": 2, "column": 26 }))
     );
     let edit = json!({ "start": { "line": 2, "column": 26 }, "end": { "line": 2, "column": 32 }, "text": "region" });
     assert_eq!(all[1]["fixes"][0]["edits"], json!([edit]));
@@ -111,8 +132,8 @@ fn a_closed_pipe_is_no_failure_and_hides_none() {
 }
 
 #[test]
-fn a_long_line_is_cut_and_keeps_its_column() {
+fn a_place_far_into_a_line_is_given_without_the_line() {
     let project = Project::new(&format!("output \"a\" {{ value = [{}var.b] }}\n", "1, ".repeat(10_000)));
     let output = project.run(&["check"]).stdout;
-    assert!(output.contains("main.tf:1:30023") && output.len() < 1_000, "{output}");
+    assert!(output.contains("main.tf:1:30027") && output.len() < 1_000, "{output}");
 }

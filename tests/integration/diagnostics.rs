@@ -24,6 +24,7 @@ fn another_file_is_told_only_when_its_diagnostics_change() {
     let project = Project::new(&format!("{USES_REGION}# file: variables.tf\n{DECLARES_REGION}"));
     let mut client = Client::start(&project);
     client.open("main.tf");
+    assert_eq!(client.codes("main.tf"), NONE);
     client.open("variables.tf");
     for text in ["variable \"region\" { default = 1 }\n", "\n\nvariable \"region\" { default = 2 }\n"] {
         client.set_text("variables.tf", text);
@@ -61,12 +62,12 @@ fn a_new_file_counts_before_it_is_saved() {
 fn columns_count_in_the_encoding_that_was_agreed() {
     let project = Project::new("output \"a\" { value = [\"é😀\", var.b] }\n");
     for (offered, agreed, column) in
-        [(["utf-16", "utf-8"], "utf-8", 32), (["utf-32"; 2], "utf-32", 28), (["other"; 2], "utf-16", 29)]
+        [(["utf-16", "utf-8"], "utf-8", 36), (["utf-32"; 2], "utf-32", 32), (["other"; 2], "utf-16", 33)]
     {
         let mut client = Client::with_capabilities(&project, json!({ "general": { "positionEncodings": offered } }));
         assert_eq!(client.capabilities["positionEncoding"], agreed);
         client.open("main.tf");
-        assert_eq!(client.diagnostics("main.tf")[0]["range"], range((0, column), (0, column + 5)));
+        assert_eq!(client.diagnostics("main.tf")[0]["range"], range((0, column), (0, column + 1)));
     }
 }
 

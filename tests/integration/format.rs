@@ -29,7 +29,18 @@ fn check_and_diff_change_nothing() {
     let project = Project::new(MESSY);
     let (check, diff) = (project.run(&["fmt", "--check"]), project.run(&["fmt", "--diff"]));
     assert_eq!((check.code, &*check.stdout, diff.code, &*project.read("main.tf")), (1, "main.tf\n", 1, MESSY));
-    expect![].assert_eq(&diff.stdout);
+    expect![[r#"
+        --- old/main.tf
+        +++ new/main.tf
+        @@ -1,4 +1,4 @@
+         locals {
+        -a = 1
+        -b = 2
+        +  a = 1
+        +  b = 2
+         }
+    "#]]
+    .assert_eq(&diff.stdout);
 }
 
 #[test]

@@ -153,8 +153,8 @@ fn variable_and_test_files_find_their_module() {
 #[test]
 fn ignored_folders_are_skipped_but_a_module_loads_whole() {
     let project = Project::new(&format!(
-        "resource \"google_compute_network\" \"a\" {{}}\n{NEEDS_NEW_GOOGLE}\
-         # file: override.tf\nresource \"google_compute_network\" \"a\" {{ name = \"a\" }}\n\
+        "module \"a\" {{ source = \"./absent\" }}\n{NEEDS_NEW_GOOGLE}\
+         # file: override.tf\nmodule \"a\" {{ source = \"acme/a/google\" }}\n\
          # file: .gitignore\nbuild/\noverride.tf\n.terraform*\n\
          # file: build/main.tf\n{{\n# file: .terraform/main.tf\n{{\n# file: .#main.tf\n{{\n# file: main.tf~\n{{\n"
     ))

@@ -44,7 +44,7 @@ fn a_lone_surrogate_keeps_its_width() {
     let document = json!({ "uri": project.uri("main.tf"), "languageId": "", "version": 1, "text": "output \"a\" { value = [\"?\", var.b] }" });
     let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": document } });
     client.send_text(&message.to_string().replace('?', r"\ud83d"));
-    assert_eq!(client.wait_for("textDocument/publishDiagnostics")["diagnostics"][0]["range"], range((0, 27), (0, 32)));
+    assert_eq!(client.wait_for("textDocument/publishDiagnostics")["diagnostics"][0]["range"], range((0, 31), (0, 32)));
 }
 
 #[test]

@@ -39,9 +39,18 @@ fn each_mistake_has_its_place() {
         assert_eq!(run.code, 2);
         run.stdout.lines().map(|line| line.rsplit_once("::").unwrap().1.to_owned() + "\n").collect::<String>()
     };
-    expect![].assert_eq(&messages());
+    expect![[r#"
+        .tfsense.toml:1:12: error parsing glob 'a{': unclosed alternate group; missing '}' (maybe escape '{' with '[{]'?)
+        .tfsense.toml:3:1: There is no code `unsued`. Did you mean `unused`?
+        .tfsense.toml:4:10: `loud` is not a severity. Write `error`, `warning`, `hint` or `off`.
+        .tfsense.toml:6:1: There is no schema for the provider `gogle`. Did you mean `google`?
+        .tfsense.toml:7:1: `new` is not a version. Write one such as `7`, `7.33` or `7.33.0`.
+    "#]].assert_eq(&messages());
     project.write(".tfsense.toml", "\nexcludes = []\n");
-    expect![].assert_eq(&messages());
+    expect![[r#"
+        .tfsense.toml:2:1: unknown field `excludes`, expected one of `exclude`, `severity`, `providers`
+    "#]]
+    .assert_eq(&messages());
 }
 
 #[test]

@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget};
 use rayon::prelude::*;
-use tfsense_analysis::wording::counted;
 use tfsense_analysis::Severity;
+use tfsense_analysis::wording::counted;
 
 use super::pins::Pins;
 use super::report::{Finding, Format};

@@ -139,10 +139,15 @@ impl State {
         let shown = self.publisher.shown.get(path);
         let new = catch_unwind(AssertUnwindSafe(|| self.judge(document, shown))).unwrap_or_else(|_panic| {
             let (severity, message) = (Some(DiagnosticSeverity::WARNING), internal_error().message.into_owned());
-            Some(Shown { diagnostics: vec![Diagnostic { severity, message, ..Default::default() }], ..Shown::default() })
+            Some(Shown {
+                diagnostics: vec![Diagnostic { severity, message, ..Default::default() }],
+                ..Shown::default()
+            })
         })?;
-        let is_news = shown.is_none_or(|shown| shown.diagnostics != new.diagnostics || shown.providers != new.providers);
-        self.publisher.are_hints_stale |= shown.is_some_and(|shown| new.judged.as_ref().is_some_and(|it| !shown.holds_for(it)));
+        let is_news =
+            shown.is_none_or(|shown| shown.diagnostics != new.diagnostics || shown.providers != new.providers);
+        self.publisher.are_hints_stale |=
+            shown.is_some_and(|shown| new.judged.as_ref().is_some_and(|it| !shown.holds_for(it)));
         let publication =
             is_news.then(|| diagnostics_for(document.uri.clone(), new.diagnostics.clone(), Some(document.version)));
         self.publisher.shown.insert(path.clone(), new);

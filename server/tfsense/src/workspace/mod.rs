@@ -100,7 +100,7 @@ impl Workspace {
 
     fn with_disk(disk: Disk, roots: Vec<Root>, pins: Vec<Pin>, patience: Option<Duration>) -> Self {
         let disk = Arc::new(disk);
-        let (catalog, catalog_problems) = catalog::load();
+        let (catalog, catalog_problems) = load_catalog(&disk);
         Self {
             catalog,
             catalog_problems,
@@ -221,7 +221,7 @@ impl Workspace {
             return;
         }
         if catalog::store().is_some_and(|store| changes.touches_tree(&store)) {
-            (self.catalog, self.catalog_problems) = catalog::load();
+            (self.catalog, self.catalog_problems) = load_catalog(&self.disk);
         }
         self.files.retain(|path, _| !changes.touches(path) && !self.links.contains_key(path));
         self.forget_layout();
@@ -237,7 +237,6 @@ impl Workspace {
         self.standings.clear();
         self.manifests.clear();
         self.settings.clear();
-        catalog::store().inspect(|store| self.disk.observe_entries(store));
         self.attach_buffers();
     }
 
@@ -261,6 +260,11 @@ impl Workspace {
     pub fn loaded(&self) -> usize {
         self.files.len() + self.modules.len()
     }
+}
+
+fn load_catalog(disk: &Disk) -> (Catalog, Vec<Problem>) {
+    catalog::store().inspect(|store| disk.observe_entries(store));
+    catalog::load()
 }
 
 fn distinct(mut roots: Vec<Root>) -> Vec<Root> {

@@ -84,10 +84,14 @@ impl Watch {
             }
             state.observed.insert(ancestor.to_owned());
         }
-        let nearest = directory.ancestors().find(|folder| state.watched.contains(*folder) || folder.is_dir());
-        let new = nearest.filter(|folder| !state.watched.contains(*folder));
         drop(state);
-        if let Some(folder) = new {
+        // A deeper folder may appear just before the watch above it is in place.
+        let is_watched = |folder: &Path| self.shared.state.lock().watched.contains(folder);
+        let mut last = None;
+        while let Some(folder) = directory.ancestors().find(|folder| is_watched(folder) || folder.is_dir())
+            && !is_watched(folder)
+            && last.replace(folder) != Some(folder)
+        {
             self.add(vec![PathOp::watch_non_recursive(folder)]);
         }
     }

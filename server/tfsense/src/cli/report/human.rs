@@ -38,15 +38,12 @@ fn with_place<'a>(group: Group<'a>, source: &Source, span: Span) -> Group<'a> {
         return group.element(Origin::path(name));
     }
     let [start, _] = source.points(span);
-    let (excerpt, marked) = excerpt(source, span);
-    let snippet =
-        Snippet::source(excerpt).line_start(start.line as usize).annotation(AnnotationKind::Primary.span(marked));
-    if start.column as usize <= MOST_CHARACTERS {
-        group.element(snippet.path(name))
-    } else {
-        // The snippet starts within the line, so it would give the wrong column.
-        group.element(Origin::path(name).line(start.line as usize).char_column(start.column as usize)).element(snippet)
+    if start.column as usize > MOST_CHARACTERS {
+        return group.element(Origin::path(name).line(start.line as usize).char_column(start.column as usize));
     }
+    let (excerpt, marked) = excerpt(source, span);
+    let snippet = Snippet::source(excerpt).path(name).line_start(start.line as usize);
+    group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
 }
 
 /// The lines of a span, and where it lies in them.
@@ -54,7 +51,7 @@ fn excerpt(source: &Source, span: Span) -> (String, Range<usize>) {
     let text = &source.text;
     let [start, end] = [span.start, span.end].map(|offset| text.byte_to_char((offset as usize).min(text.len_bytes())));
     let end = end.min(start + MOST_CHARACTERS);
-    let first = text.line_to_char(text.char_to_line(start)).max(start.saturating_sub(MOST_CHARACTERS));
+    let first = text.line_to_char(text.char_to_line(start));
     let is_in_line = |character: &char| !matches!(character, '\r' | '\n');
     let last = end + text.chars_at(end).take(MOST_CHARACTERS).take_while(is_in_line).count();
     let shown = |range: Range<usize>| -> String {
