@@ -21,6 +21,8 @@ from pathlib import Path
 from lsp_client import Client, ResponseError, argument_parser, chosen_modules, edited, path_of
 from module_text import Name, declarations, local_calls, read_module, references
 
+Findings = Counter[tuple[Path, str]]
+
 SUFFIX = "_renamed"
 MOVED = re.compile(r"\r?\nmoved \{\r?\n[^{}]*\}\r?\n")
 
@@ -39,7 +41,7 @@ def find(client: Client, path: Path, address: str) -> Name | None:
     return next((name for name in declarations(path, client.open(path)) if name.address == address), None)
 
 
-def findings(client: Client, paths: list[Path]) -> Counter[tuple[Path, str]]:
+def findings(client: Client, paths: list[Path]) -> Findings:
     for path in paths:
         client.open(path)
     return Counter((path, found["code"]) for path in paths for found in client.fresh_diagnostics(path))
@@ -58,10 +60,9 @@ def is_restored(before: dict[Path, str], after: dict[Path, str], address: str) -
     return block_count <= 1
 
 
-def fault_of(client: Client, declaration: Name, related: list[Path]) -> str | None:
+def fault_of(client: Client, declaration: Name, related: list[Path], expected: Findings) -> str | None:
     own = [path for path in related if path.parent == declaration.path.parent]
     watched = [path for path in related if declaration.text in client.open(path)]
-    expected = findings(client, watched)
     before = rename(client, declaration, declaration.text + SUFFIX)
     try:
         if any(name.address == declaration.address for path in own for name in references(path, client.texts[path])):
@@ -129,9 +130,10 @@ def main() -> int:
     for module in modules:
         related = [path for folder in [module, *callers[module]] for path in read_module(folder)]
         with Client(options.tfsense, options.folder.resolve()) as client:
+            expected = findings(client, related)
             for declaration in [name for file in read_module(module).items() for name in declarations(*file)]:
                 try:
-                    fault = fault_of(client, declaration, related)
+                    fault = fault_of(client, declaration, related, expected)
                     outcome = "wrong" if fault else "right"
                 except ResponseError as refusal:
                     fault, outcome = str(refusal), "refused"

@@ -177,11 +177,12 @@ fn takes_any_reference(site: &Site<'_>, argument: &Attribute) -> bool {
         let when = provisioner.body.attribute("when").filter(|_| provisioner.role() == BlockRole::Provisioner);
         when.is_some_and(|when| site.place.piece.slice(when.value.span).contains("destroy"))
     };
+    let is_lifecycle = site.owner.is_none() && site.member_name() == Some("lifecycle");
     let is_for_destroy = site.ancestors().any(runs_on_destroy)
         || site.member_name() == Some("connection") && top.children().any(|it| runs_on_destroy(&it));
     matches!(site.role_of(argument), Value | Count | ForEach | DynamicForEach | Local | OutputValue | ModuleInput)
         && !matches!(top.role(), BlockRole::Settings | BlockRole::Variable | BlockRole::Removed | BlockRole::Plain)
-        && !(site.owner.is_none() && site.member_name() == Some("lifecycle"))
+        && !is_lifecycle
         && !is_for_destroy
 }
 

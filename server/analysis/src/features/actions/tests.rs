@@ -147,7 +147,7 @@ locals {
         "#]],
     );
     check(
-        r#"output "a" { value = 1$0-2 }
+        r#"output "a" { value = $01$1-2 }
 "#,
         "Extract to `local",
         expect![[r#"
@@ -163,7 +163,7 @@ locals {
 resource "terraform_data" "a" {
   count = 2
   input = <<-EOT
-    te$0xt
+    te$0x$1t
   EOT
 }
 "#,
