@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use crate::resolve::Repetition;
 use rustc_hash::FxHashSet;
 use tfsense_schema_data::{Block, Type};
-use tfsense_syntax::{ExprKind, parse_expression};
+use tfsense_syntax::{Attribute, ExprKind, parse_expression};
 
 use super::Evaluator;
 use crate::Module;
-use crate::module::{AddressKind, Declaration};
+use crate::module::{AddressKind, Declaration, Definition};
 use crate::resolve::references::{Target, for_each_mention};
 use crate::value::{TypeConstraint, Value, View, convert};
 
@@ -78,10 +78,16 @@ pub(super) fn declared_type(declaration: Declaration<'_>) -> Type {
     let Some((definition, argument)) = declaration.argument("type") else { return Type::Dynamic };
     match argument.value.as_str().filter(|_| definition.place.source().is_json) {
         Some(text) => TypeConstraint::read(&parse_expression(text)).ty,
-        // Recovery may have lost a part of the type.
-        None if !definition.place.piece.errors.is_empty() => Type::Dynamic,
+        None if may_be_cut_short(definition, argument) => Type::Dynamic,
         None => TypeConstraint::read(&argument.value).ty,
     }
+}
+
+/// Recovery may have lost a part of the type, unless the text is whole up to a later block such as `validation`.
+fn may_be_cut_short(definition: Definition<'_>, argument: &Attribute) -> bool {
+    let later = definition.block().and_then(|own| own.body.blocks().find(|it| it.span.start > argument.span.end));
+    let errors = &definition.place.piece.errors;
+    errors.iter().any(|error| later.is_none_or(|block| error.span.start < block.span.start))
 }
 
 pub fn variable_type(variable: Declaration<'_>) -> Type {

@@ -79,7 +79,16 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn for_expr(&mut self, each: &For) -> Value {
-        let collection = self.collection(&each.head);
+        let mut collection = self.collection(&each.head);
+        // An object's type has its keys, which an object that is made of it often keeps.
+        if let Type::Object(fields) = &collection.ty
+            && self.infers()
+            && each.key.is_some()
+            && !collection.is_known()
+        {
+            let entries = fields.iter().map(|field| (field.name.clone(), Value::unknown(field.ty.clone())));
+            collection = Value::object(entries.collect()).marked(collection.sensitive);
+        }
         let mut sensitive = collection.sensitive;
         // Terraform first tries the condition with unknown variables, whatever the collection holds.
         if let Some(condition) = each.condition.as_ref().filter(|_| !self.infers() && self.fuel > 0)

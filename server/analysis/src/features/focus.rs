@@ -94,7 +94,7 @@ impl<'a> Focus<'a> {
         self.expected_at(self.enclosing.len().saturating_sub(1))
     }
 
-    /// What an item that is added to the innermost tuple or call should be.
+    /// What a part that is added to the innermost expression should be.
     pub fn expected_inside(&self) -> Expected<'a> {
         self.narrowed(self.expected(), self.expr, None)
     }

@@ -12,7 +12,7 @@ use crate::features::focus::{Expected, Focus, names_in, steps_of};
 enum Slot {
     /// Where an expression starts.
     Start(Span),
-    /// A new item of the innermost tuple or call.
+    /// A new part of the innermost expression, such as an item of a tuple.
     Item,
     /// The name in the step at this position.
     Step(usize, Span),
@@ -51,8 +51,16 @@ fn slot(focus: &Focus<'_>) -> Option<Slot> {
         ExprKind::Object(_) if is_before('}') => Some(Slot::Key(Span::empty(offset))),
         ExprKind::String(_) if text.starts_with('"') => Some(Slot::String),
         ExprKind::String(_) if focus.object_of_key().is_some() => Some(Slot::Key(expr.span)),
-        _ => None,
+        ExprKind::String(_) | ExprKind::Template(_) | ExprKind::Unknown => None,
+        // Inside brackets, what stands on the next line is taken for the operand that is still to be typed.
+        _ => awaits_operand(focus.text(Span::new(expr.span.start, offset))).then_some(Slot::Item),
     }
+}
+
+fn awaits_operand(before: &str) -> bool {
+    let trimmed = before.trim_end();
+    let last_word = trimmed.rsplit(char::is_whitespace).next().filter(|_| trimmed.len() < before.len());
+    trimmed.ends_with(|last| "([?:=<>+-*/%!&|".contains(last)) || matches!(last_word, Some("in" | "if"))
 }
 
 fn start<'a>(mut list: List<'a>, focus: &Focus<'a>, expected: &Expected<'a>, options: Options<'_>) -> List<'a> {

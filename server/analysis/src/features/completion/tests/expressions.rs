@@ -108,6 +108,11 @@ fn names_that_the_place_provides() {
             "name = join(\n var.$0\n other)",
             "name = lookup(var.rules, var.$0)",
             "name = var.$0 ? 1 : 2",
+            "name = [\n for rule in $0\n rule.port\n]",
+            "name = (\n var.enabled ||\n $0\n var.enabled\n)",
+            "name = [for $0]",
+            "}\nvariable \"b\" {\n type = object({ c = bool })\n validation {\n condition = var.b.$0\n}",
+            "}\nvariable \"b\" { type = object({ c = bool, d = bool }) }\nlocals {\n e = { for k, v in var.b : k => v if k != \"c\" }\n f = local.e.$0",
         ],
         expect![[r#"
             for_each = var.rules⏎  name = ea$0 → each var.enabled ephemeralasnull provider::terraform::encode_tfvars
@@ -126,6 +131,11 @@ fn names_that_the_place_provides() {
             name = join(⏎ var.$0⏎ other) → label enabled rules
             name = lookup(var.rules, var.$0) → label enabled rules
             name = var.$0 ? 1 : 2 → enabled rules label
+            name = [⏎ for rule in $0⏎ rule.port⏎] → var local module data path terraform google_compute_network var.enabled var.label var.rules +130
+            name = (⏎ var.enabled ||⏎ $0⏎ var.enabled⏎) → true false var local module data var.enabled path terraform google_compute_network +130
+            name = [for $0] →
+            }⏎variable "b" {⏎ type = object({ c = bool })⏎ validation {⏎ condition = var.b.$0⏎} → c
+            }⏎variable "b" { type = object({ c = bool, d = bool }) }⏎locals {⏎ e = { for k, v in var.b : k => v if k != "c" }⏎ f = local.e.$0 → d
         "#]],
     );
 }
