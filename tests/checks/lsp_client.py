@@ -77,6 +77,15 @@ class Client:
             self.notify("textDocument/didOpen", {"textDocument": {**document, "languageId": "terraform", "text": text}})
         self.texts[path] = text
 
+    def splice(self, path: Path, start: int, end: int, new_text: str) -> None:
+        """Replaces a stretch of an open document, as a keystroke does."""
+        text = self.texts[path]
+        self._versions[path] += 1
+        document = {"uri": path.as_uri(), "version": self._versions[path]}
+        change = {"range": {"start": position_of(text, start), "end": position_of(text, end)}, "text": new_text}
+        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
+        self.texts[path] = text[:start] + new_text + text[end:]
+
     def open(self, path: Path) -> str:
         """The document's text, which is read from the disk the first time."""
         if path not in self.texts:

@@ -20,6 +20,7 @@ CODE = re.compile(
     r'(?P<comment>(#|//).*|/\*[\s\S]*?\*/)|<<-?(?P<marker>[\w-]+)\r?\n|(?P<word>[^\W\d][\w-]*)|\d\w*|["{}]'
 )
 QUOTED = re.compile(r'\\.|\$\$\{|%%\{|[$%]\{|"')
+LINE_END = re.compile(r"\r?\n")
 TEMPLATE_STARTS = ("${", "%{")
 
 
@@ -71,9 +72,8 @@ def places(text: str) -> Iterator[Place]:
             yield Place("reference", start, word)
 
 
-def offered(client: Client, path: Path, before: str, after: str) -> list[str]:
-    client.set_text(path, before + after)
-    items = (client.ask("completion", path, len(before)) or {"items": []})["items"]
+def offered(client: Client, path: Path, offset: int) -> list[str]:
+    items = (client.ask("completion", path, offset) or {"items": []})["items"]
     return [item["label"] for item in sorted(items, key=lambda item: item.get("sortText", item["label"]))]
 
 
@@ -81,18 +81,22 @@ def retype(client: Client, path: Path, cut: str) -> Iterator[tuple[Place, bool, 
     """For each known place: whether its word is offered, and whether it is then among the first five."""
     text = client.open(path)
     for place in [place for place in places(text) if client.ask("hover", path, place.start + 1)]:
-        line_end = re.compile(r"\r?\n|\Z").search(text, place.start)
-        before, after = text[: place.start], text[line_end.start() :] if line_end and cut == "line" else ""
-        is_offered = place.word in offered(client, path, before, after)
-        yield place, is_offered, place.word in offered(client, path, before + place.word[:2], after)[:5]
-    client.set_text(path, text)
+        start, typed = place.start, place.word[:2]
+        line_end = LINE_END.search(text, start)
+        end = line_end.start() if line_end and cut == "line" else len(text)
+        client.splice(path, start, end, "")
+        is_offered = place.word in offered(client, path, start)
+        client.splice(path, start, start, typed)
+        is_near_top = place.word in offered(client, path, start + len(typed))[:5]
+        client.splice(path, start, start + len(typed), text[start:end])
+        yield place, is_offered, is_near_top
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--cut", choices=("line", "file"), default="line", help="drop the rest of this")
     parser.add_argument("--min-offered", type=float, default=98, help="fail below this percentage")
-    parser.add_argument("--show", action="store_true", help="list the words that were not offered")
+    parser.add_argument("--show", action="count", help="list the misses; twice: also the words ranked low")
     options = parser.parse_args()
 
     # As editors do, the client asks for an item's documentation only when it shows it.
@@ -108,9 +112,9 @@ def main() -> None:
                 for place, is_offered, is_near_top in retype(client, path, options.cut):
                     outcomes = {"known": True, "offered": is_offered, "first five": is_near_top}
                     counts.update((kind, it) for kind in (place.kind, "all") for it in outcomes if outcomes[it])
-                    if options.show and not is_offered:
+                    if options.show and not (is_offered and (is_near_top or options.show < 2)):
                         lines = text[: place.start].split("\n")
-                        print(f"{path}:{len(lines)}: {lines[-1].lstrip()[-80:]}«{place.word}»", flush=True)
+                        print(f"{path}:{len(lines)}: {lines[-1].lstrip()[-80:]}«{place.word}»{' (ranked low)' * is_offered}")
 
     def share(kind: str, outcome: str) -> float:
         return 100 * counts[kind, outcome] / max(counts[kind, "known"], 1)
