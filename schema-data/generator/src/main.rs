@@ -3,6 +3,7 @@
 mod fetch;
 mod list;
 mod pages;
+mod probe;
 mod releases;
 mod typings;
 mod update;
@@ -36,6 +37,13 @@ enum Command {
     },
     /// Check the typings in comparisons.tsv against the binaries of the same releases
     Compare,
+    /// Find the rules that releases leave out of their schemas, and print the complaints that no rule explains
+    Probe {
+        provider: String,
+        /// Releases that are listed as binaries
+        #[arg(required = true)]
+        versions: Vec<semver::Version>,
+    },
 }
 
 /// A file of this crate.
@@ -50,6 +58,7 @@ fn main() -> Result<()> {
         Command::Build => build(&cache),
         Command::Update { provider } => update(provider.as_deref()),
         Command::Compare => compare(&cache),
+        Command::Probe { provider, versions } => versions.iter().try_for_each(|it| probe(&cache, &provider, it)),
     }
 }
 
@@ -58,11 +67,21 @@ fn build(cache: &Cache) -> Result<()> {
     listed.sort();
     let mut releases = releases::load(cache, &listed)?;
     typings::fill(&mut releases);
+    probe::apply(&own_path("findings"), &mut releases)?;
     pages::apply(&own_path("doc-pages"), &mut releases)?;
     let pack = write_pack(&releases, Effort::Small)?;
     write_atomically(&own_path("../providers.pack"), &pack)?;
     eprintln!("packed {} releases in {} bytes", releases.len(), pack.len());
     Ok(())
+}
+
+fn probe(cache: &Cache, provider: &str, version: &semver::Version) -> Result<()> {
+    let mut listed = list::read(&own_path("releases.tsv"))?;
+    listed.retain(|it| (it.provider.as_str(), &it.version, it.source) == (provider, version, list::Source::Conda));
+    let binary = listed.first().with_context(|| format!("no binary of {provider} {version} is listed"))?;
+    let installed = fetch::Installed::new(binary)?;
+    eprintln!("{provider} {version}: probing");
+    probe::record(&own_path("findings"), &releases::load(cache, &listed)?[0], &installed.binary)
 }
 
 fn update(provider: Option<&str>) -> Result<()> {

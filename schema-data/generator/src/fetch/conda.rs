@@ -20,6 +20,7 @@ struct PackageRecord {
 /// A provider's binary in a temporary directory, which goes when this is dropped.
 pub struct Installed {
     directory: TempDir,
+    pub binary: PathBuf,
 }
 
 impl Installed {
@@ -39,16 +40,15 @@ impl Installed {
         let record: PackageRecord = serde_json::from_slice(&record)?;
         verify(release, &record.sha256)?;
         let is_binary = |it: &&PathBuf| it.file_name().is_some_and(|it| it.to_string_lossy().starts_with(&name));
-        let folder = record.files.iter().find(is_binary).and_then(|it| it.parent());
-        let folder = prefix.join(folder.context("the package has no provider binary")?);
+        let binary = prefix.join(record.files.iter().find(is_binary).context("the package has no provider binary")?);
         // With an override there is no need for `terraform init`.
-        let overrides = format!("\"hashicorp/{provider}\" = {}", serde_json::to_string(&folder)?);
+        let overrides = format!("\"hashicorp/{provider}\" = {}", serde_json::to_string(&binary.parent())?);
         fs::write(
             root.join("cli.tfrc"),
             format!("provider_installation {{\n dev_overrides {{\n {overrides}\n }}\n}}\n"),
         )?;
         fs::write(root.join("main.tf"), format!("provider \"{provider}\" {{}}\n"))?;
-        Ok(Self { directory })
+        Ok(Self { directory, binary })
     }
 
     /// Terraform, set up to use this binary for the module in `module` without `init` and without the network.
