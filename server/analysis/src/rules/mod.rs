@@ -34,6 +34,7 @@ pub(crate) mod missing_file;
 mod missing_required;
 pub(crate) mod not_constant;
 pub(crate) mod null_argument;
+mod provider_rules;
 mod read_only;
 mod report;
 mod rule;
@@ -98,6 +99,11 @@ pub static ALL: &[&Rule] = &[
     &sensitive_output::RULE,
     &invalid_type::RULE,
     &constant_condition::RULE,
+    &provider_rules::invalid_value::RULE,
+    &provider_rules::item_count::RULE,
+    &provider_rules::conflicting_arguments::RULE,
+    &provider_rules::missing_choice::RULE,
+    &provider_rules::missing_companion::RULE,
     &cycle::RULE,
     &unused::RULE,
 ];
@@ -126,6 +132,7 @@ static CHECKS: &[fn(&Visit<'_>, &mut Report)] = &[
     invalid_override::check,
     invalid_address::check,
     invalid_type::check,
+    provider_rules::check,
     constant_condition::check,
 ];
 

@@ -22,7 +22,7 @@ resource "google_compute_instance" "web" {
   guest_accelerator {
     count = 1
   }
-  scheduling {}
+  scheduling { preemptible = true }
   scheduling "spot" {}
 }
 resource "kubernetes_secret_v1" "token" {

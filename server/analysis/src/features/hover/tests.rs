@@ -55,6 +55,7 @@ fn members_of_a_providers_type() {
             not_found_page: string
             Optional.
             The custom object to return when a requested resource is not found.
+            - At least one of `main_page_suffix`, `not_found_page` must be set.
             `hashicorp/google` 7.33.0, from the lock file.
             [Documentation](https://registry.terraform.io/providers/hashicorp/google/7.33.0/docs/resources/storage_bucket#not_found_page)
 
