@@ -35,10 +35,13 @@ impl<'a, 's> Extraction<'a, 's> {
             return None;
         }
         let mut around = expressions_around(&argument.value, selection);
-        while selection.is_empty() && around.last().is_some_and(|expr| expr.as_reference().is_some()) {
+        // Helix's cursor is a selection of one character.
+        let is_exact = around.last().is_some_and(|expr| expr.span == selection);
+        let is_cursor = !is_exact && selection.len() <= 1;
+        while is_cursor && around.last().is_some_and(|expr| expr.as_reference().is_some()) {
             around.pop();
         }
-        let expr = around.pop().filter(|expr| selection.is_empty() || expr.span == selection)?;
+        let expr = around.pop().filter(|_| is_cursor || is_exact)?;
         let is_in_place_of_name = around.last().is_some_and(|parent| match &parent.kind {
             ExprKind::Object(items) => items.iter().any(|item| std::ptr::eq(&item.key, expr)),
             ExprKind::Reference(_) | ExprKind::Traversal(_) => {

@@ -81,8 +81,7 @@ fn trimmed(module: &Module, file: FileId, selection: Span) -> Span {
     let tree = &module.file(file).tree;
     let placed = &tree.pieces()[tree.piece_index_at(selection.start)];
     let text = placed.piece.slice(Span::new(selection.start - placed.offset, selection.end - placed.offset));
-    // Helix's cursor is a selection of one character.
-    if text.trim().is_empty() || text.chars().nth(1).is_none() {
+    if text.trim().is_empty() {
         return if text.is_empty() { selection } else { Span::empty(selection.start) };
     }
     let start = selection.end - text.trim_start().len() as u32;
