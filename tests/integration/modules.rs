@@ -54,6 +54,24 @@ fn a_child_has_the_lock_file_of_its_root_from_the_first_verdict() {
 }
 
 #[test]
+fn in_a_large_workspace_no_verdict_is_taken_back() {
+    let sensitive = format!("{USES_REGION}variable \"region\" {{\n  sensitive = true\n  default = 1\n}}\n");
+    let project = Project::new(&format!(
+        "# file: old/main.tf\n{}# file: called/main.tf\n{sensitive}# file: alone/main.tf\n{sensitive}# file: unlocked/main.tf\n{}",
+        "resource \"google_tpu_node\" \"removed_in_7\" {}\n",
+        call("../called")
+    ));
+    root_calling(&project, "z", "../old", "6.13.0");
+    (0..2_100).for_each(|index| std::fs::create_dir(project.path(&index.to_string())).unwrap());
+    let mut client = Client::start(&project);
+    ["old/main.tf", "called/main.tf", "alone/main.tf"].into_iter().for_each(|name| client.open(name));
+    client.wait_for_codes("alone/main.tf", &["sensitive-output"]);
+    assert_eq!(client.codes("called/main.tf"), NONE);
+    assert!(client.codes("old/main.tf").contains(&"missing-required".to_owned()));
+    assert_eq!([client.publications("old/main.tf").len(), client.publications("called/main.tf").len()], [1, 1]);
+}
+
+#[test]
 fn of_several_roots_the_nearest_decides_and_an_own_lock_file_comes_first() {
     let project = Project::new(&format!("# file: team/child/main.tf\n{NEEDS_NEW_GOOGLE}"));
     root_calling(&project, "a", "../team/child", "7.33.0");

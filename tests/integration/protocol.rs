@@ -151,6 +151,17 @@ fn a_search_can_be_cancelled_and_cancelling_nothing_is_harmless() {
 }
 
 #[test]
+fn a_search_reports_its_progress_before_its_answer() {
+    let project = Project::new(DECLARES_REGION);
+    let mut client = Client::start(&project);
+    client.request("workspace/symbol", json!({ "query": "region", "workDoneToken": "mine" }));
+    let reports: Vec<_> =
+        client.received.iter().filter(|it| it["params"]["token"] == "mine").map(|it| &it["params"]["value"]).collect();
+    assert_eq!((&reports[0]["kind"], &reports[0]["cancellable"]), (&json!("begin"), &json!(true)));
+    assert_eq!(reports.last().unwrap()["kind"], "end");
+}
+
+#[test]
 fn the_exit_code_says_whether_there_was_a_shutdown() {
     let project = Project::new("");
     for (shuts_down, sends_exit) in [(true, true), (true, false), (false, true), (false, false)] {

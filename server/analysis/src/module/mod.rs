@@ -88,7 +88,7 @@ impl Module {
     }
 
     pub fn file_id(&self, path: &Path) -> Option<FileId> {
-        self.files.iter().position(|file| file.path.as_os_str() == path.as_os_str()).map(FileId)
+        self.files.binary_search_by(|file| file.path.as_os_str().cmp(path.as_os_str())).ok().map(FileId)
     }
 
     /// In the order of their spans.

@@ -31,6 +31,8 @@ pub struct Publisher {
     waiting: VecDeque<Arc<Path>>,
     is_round_open: bool,
     shown: FxHashMap<Arc<Path>, Shown>,
+    /// Freeing an old module can wait until the new diagnostics are on their way.
+    replaced: Vec<Shown>,
     /// Closed files with faults that bear on the open ones.
     background: BTreeMap<Arc<Path>, (Uri, Vec<Diagnostic>)>,
     loaded_after_sweep: usize,
@@ -96,6 +98,7 @@ impl State {
         if had_edits || !publisher.closed.is_empty() {
             return Some(self.clear_closed());
         }
+        publisher.replaced.clear();
         if let Some(path) = publisher.edited.pop() {
             return Some(self.publish(&path, true).into_iter().collect());
         }
@@ -120,6 +123,7 @@ impl State {
     /// So that an answer never overtakes the diagnostics of the text that it is about.
     pub fn publish_edited(&mut self) -> Vec<Publication> {
         self.catch_up();
+        self.publisher.replaced.clear();
         let mut publications = self.clear_closed();
         while let Some(path) = self.publisher.edited.pop() {
             publications.extend(self.publish(&path, true));
@@ -134,7 +138,7 @@ impl State {
     fn publish(&mut self, path: &Arc<Path>, is_edited: bool) -> Option<Publication> {
         let document = self.editor.documents.get(path)?;
         if is_edited {
-            self.publisher.shown.remove(path);
+            self.publisher.replaced.extend(self.publisher.shown.remove(path));
         }
         let shown = self.publisher.shown.get(path);
         let new = catch_unwind(AssertUnwindSafe(|| self.judge(document, shown))).unwrap_or_else(|_panic| {

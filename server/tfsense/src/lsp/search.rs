@@ -140,13 +140,19 @@ impl Jobs {
         work: impl FnOnce(&Search) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let job = CancelOnDrop(search.job.clone());
-        let (_running, ended) = oneshot::channel();
-        if progress.token.is_some() || search.editor.features.progress {
-            tokio::spawn(self.clone().show(progress, job.0.clone(), ended));
-        }
+        let (running, ended) = oneshot::channel();
+        let has_token = progress.token.is_some();
+        let is_shown = has_token || search.editor.features.progress;
+        let shown = is_shown.then(|| tokio::spawn(self.clone().show(progress, job.0.clone(), ended)));
         let (sender, result) = oneshot::channel();
         parallel::spawn(move || drop(sender.send(work(&search)))).map_err(|_| internal_error())?;
-        result.await.unwrap_or_else(|_panic| Err(internal_error()))
+        let result = result.await.unwrap_or_else(|_panic| Err(internal_error()));
+        drop(running);
+        // A token that came with the request lasts only until its response.
+        if let Some(shown) = shown.filter(|_| has_token) {
+            drop(shown.await);
+        }
+        result
     }
 
     async fn show(
@@ -155,10 +161,10 @@ impl Jobs {
         job: Arc<Job>,
         mut ended: oneshot::Receiver<()>,
     ) {
-        if timeout(PROGRESS_INTERVAL, &mut ended).await.is_ok() {
+        let is_ours = token.is_none();
+        if is_ours && timeout(PROGRESS_INTERVAL, &mut ended).await.is_ok() {
             return;
         }
-        let is_ours = token.is_none();
         let token =
             token.unwrap_or_else(|| ProgressToken::String(format!("tfsense/{}", self.started.fetch_add(1, Relaxed))));
         if is_ours && client.create_work_done_progress(token.clone()).await.is_err() {

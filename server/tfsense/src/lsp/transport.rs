@@ -78,12 +78,12 @@ pub async fn run() -> io::Result<bool> {
         tokio::select! {
             biased;
             sent = connection.outbox.send(), if is_sending => if sent.is_err() { return Ok(connection.is_shut_down) },
+            Some(request) = client.next(), if !is_full => connection.send(&request)?,
             Some(event) = inbox.recv() => match event {
                 Event::Answered(response) => connection.send(&response)?,
                 Event::DiskChanged => connection.has_work = true,
                 Event::EditorDied => return Ok(connection.is_shut_down),
             },
-            Some(request) = client.next(), if !is_full => connection.send(&request)?,
             read = input.read_buf(frames.space()), if !is_full => if !matches!(read, Ok(1..)) { break },
             // Yielding makes the runtime look for input, which goes first.
             () = tokio::task::yield_now(), if connection.has_work && !is_sending => connection.work()?,

@@ -11,7 +11,7 @@ use tfsense_analysis::SourceFile;
 
 use super::disk::Disk;
 use super::survey::{MAX_DIRECTORIES, Root, Survey};
-use super::{Cache, Workspace, directory_of, installed, parallel, read, settings};
+use super::{Cache, Workspace, directory_of, installed, parallel, read};
 
 /// In a workspace with more folders, diagnostics wait only for the part of the survey that decides versions.
 const MANY_DIRECTORIES: usize = 2_000;
@@ -68,7 +68,8 @@ impl Index {
         let concerns = |path: &&PathBuf| {
             let is_data = path.iter().any(|part| part == installed::DATA_DIRECTORY || part == ".git");
             let is_related = |root: &Root| path.starts_with(&root.path) || root.path.starts_with(path);
-            !is_data && !path.ends_with(settings::FILE_NAME) && self.roots.iter().any(is_related)
+            let is_other_file = read::kind_of(path).is_none() && !path.ends_with(".gitignore") && path.is_file();
+            !is_data && !is_other_file && self.roots.iter().any(is_related)
         };
         let paths: Vec<_> = paths.iter().filter(concerns).collect();
         if paths.is_empty() || state.started_at.is_none() {
