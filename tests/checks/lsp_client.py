@@ -4,7 +4,8 @@ import argparse
 import json
 import random
 import subprocess
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import unquote, urlsplit
@@ -39,6 +40,7 @@ class Client:
         self._versions: dict[Path, int] = {}
         self._diagnosed_versions: dict[Path, int | None] = {}
         self._last_id = 0
+        self.received_at = time.perf_counter()
         folders = [{"uri": root.as_uri(), "name": root.name}]
         self.request("initialize", {"processId": None, "workspaceFolders": folders, "capabilities": capabilities})
         self.notify("initialized", {})
@@ -95,8 +97,22 @@ class Client:
     def fresh_diagnostics(self, path: Path) -> list[Json]:
         """Sends the document again and waits for its diagnostics, which then reflect every earlier change."""
         self.set_text(path, self.texts[path])
-        while self._diagnosed_versions.get(path) != self._versions[path]:
+        return self.await_diagnostics(path)
+
+    def change(self, path: Path, start: Json, end: Json, text: str) -> None:
+        """Replaces what is between two positions. `texts` does not follow, so undo it before using an index."""
+        self._versions[path] += 1
+        document = {"uri": path.as_uri(), "version": self._versions[path]}
+        changes = [{"range": {"start": start, "end": end}, "text": text}]
+        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+
+    def await_until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
             self._receive()
+
+    def await_diagnostics(self, path: Path) -> list[Json]:
+        """Those of the document's newest version."""
+        self.await_until(lambda: self._diagnosed_versions.get(path) == self._versions[path])
         return self.diagnostics[path]
 
     def _send(self, message: Json) -> None:
@@ -108,7 +124,9 @@ class Client:
         headers = dict(line.lower().split(b":", 1) for line in iter(self._header_line, b""))
         if not headers:
             raise EOFError("the server has exited")
-        message = json.loads(self._from_server.read(int(headers[b"content-length"])))
+        body = self._from_server.read(int(headers[b"content-length"]))
+        self.received_at = time.perf_counter()
+        message = json.loads(body)
         if message.get("method") == "textDocument/publishDiagnostics":
             path = path_of(message["params"]["uri"])
             self.diagnostics[path] = message["params"]["diagnostics"]

@@ -9,15 +9,27 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
         return None;
     }
     let allowed = (written.len() / 3).clamp(1, 3);
-    let lowercase = written.to_ascii_lowercase();
+    let distance = |candidate: &str| {
+        let (ours, theirs) = differing_parts(written, candidate);
+        (unshared_letters(ours, theirs) <= 2 * allowed)
+            .then(|| strsim::osa_distance(&ours.to_ascii_lowercase(), &theirs.to_ascii_lowercase()))
+    };
     candidates
         .into_iter()
         .filter(|candidate| *candidate != written && candidate.len().abs_diff(written.len()) <= allowed)
-        .filter(|candidate| unshared_letters(&lowercase, candidate) <= 2 * allowed)
-        .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_ascii_lowercase()), candidate))
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
         .filter(|(distance, _)| *distance <= allowed && *distance < written.len())
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+/// Both without the start and the end that they share.
+fn differing_parts<'a>(first: &'a str, second: &'a str) -> (&'a str, &'a str) {
+    let is_shared = |(ours, theirs): &(u8, u8)| ours == theirs && ours.is_ascii();
+    let start = first.bytes().zip(second.bytes()).take_while(is_shared).count();
+    let (first, second) = (&first[start..], &second[start..]);
+    let end = first.bytes().rev().zip(second.bytes().rev()).take_while(is_shared).count();
+    (&first[..first.len() - end], &second[..second.len() - end])
 }
 
 /// An edit changes this by at most two, so it rules most candidates out before the costly distance.
