@@ -26,7 +26,7 @@ class Neovim implements Editor {
     return this.sandbox.run(this.program, "--clean", "--headless", "--server", this.socket, ...args);
   }
 
-  private async press(keys: string): Promise<void> {
+  async press(keys: string): Promise<void> {
     await this.remote("--remote-send", keys);
   }
 
@@ -93,6 +93,18 @@ test("Neovim", async (context) => {
   const step = stepsOf(context);
 
   await editModule(step, neovim, sandbox);
+
+  await step("a type that is accepted between closed quotes brings its skeleton", async () => {
+    await neovim.lua('vim.cmd.edit("new.tf")');
+    await untilShown(() => neovim.lua("return vim.lsp.get_clients({ bufnr = 0 })[1].name"), "tfsense");
+    await neovim.lua(`vim.fn.setline(1, [[resource "google_pubsub_top"]])`);
+    await neovim.press("$i<C-x><C-o>");
+    await untilShown(() => neovim.lua("return vim.fn.complete_info().items[1].abbr"), "google_pubsub_topic");
+    await neovim.press("<C-n><C-y>");
+    const text = () => neovim.lua('return table.concat(vim.fn.getline(1, "$"), "|") .. "|"');
+    await untilShown(text, 'resource "google_pubsub_topic" "name" {|  name = ""|}|');
+    await neovim.press("<Esc>");
+  });
 
   await step("the server attaches to every kind of file, even an empty one", async () => {
     for (const file of ["empty.tf", "a.tofu", "a.tfvars", "a.tftest.hcl", "a.tfmock.hcl", ".terraform.lock.hcl"]) {
