@@ -83,11 +83,11 @@ pub(super) fn declared_type(declaration: Declaration<'_>) -> Type {
     }
 }
 
-/// Recovery may have lost a part of the type, unless the text is whole up to a later block such as `validation`.
+/// Recovery may have lost a part of the type, unless the text is whole up to a later `default` or `validation`.
 fn may_be_cut_short(definition: Definition<'_>, argument: &Attribute) -> bool {
-    let later = definition.block().and_then(|own| own.body.blocks().find(|it| it.span.start > argument.span.end));
-    let errors = &definition.place.piece.errors;
-    errors.iter().any(|error| later.is_none_or(|block| error.span.start < block.span.start))
+    let mut items = definition.block().into_iter().flat_map(|own| &own.body.items).map(|item| item.name());
+    let later = items.find(|it| it.span.start > argument.span.end && matches!(&*it.text, "default" | "validation"));
+    definition.place.piece.errors.iter().any(|error| later.is_none_or(|name| error.span.start < name.span.start))
 }
 
 pub fn variable_type(variable: Declaration<'_>) -> Type {

@@ -90,7 +90,8 @@ pub(super) fn next_segment<'a>(list: &mut List<'a>, focus: &Focus<'a>, role: Att
             match (kind.has_type(), before) {
                 (true, []) => {
                     let Some(candidate) = list.offer(type_name, CandidateKind::Type) else { continue };
-                    candidate.detailed(kind.noun());
+                    let is_namesake = !expected.name.is_empty() && type_name.ends_with(expected.name);
+                    candidate.detailed(kind.noun()).ranked(if is_namesake { Rank::Likely } else { Rank::Ordinary });
                     Topic::type_of(declaration).map(|topic| candidate.about(topic));
                 }
                 (true, [written]) if type_name != written => {}

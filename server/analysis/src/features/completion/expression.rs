@@ -43,6 +43,8 @@ fn slot(focus: &Focus<'_>) -> Option<Slot> {
     }
     match &expr.kind {
         ExprKind::Missing => Some(Slot::Start(Span::empty(offset))),
+        // Recovery has made up a `{` here, for a `}` further down.
+        _ if offset == expr.span.start && text.starts_with(['\r', '\n']) => Some(Slot::Start(Span::empty(offset))),
         ExprKind::Null | ExprKind::Bool(_) => Some(Slot::Start(expr.span)),
         ExprKind::Reference(reference) if reference.root.span.touches(offset) => Some(Slot::Start(reference.root.span)),
         ExprKind::Call(call) if call.name.span.touches(offset) => Some(Slot::Start(call.name.span)),

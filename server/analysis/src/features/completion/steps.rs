@@ -6,11 +6,11 @@ use tfsense_syntax::is_identifier;
 use super::list::{List, Rank};
 use super::{CandidateKind, addresses, names};
 use crate::eval;
-use crate::features::focus::{Focus, steps_of};
+use crate::features::focus::{Focus, names_in, steps_of};
 use crate::features::hover::{Topic, declared, reference_text};
 use crate::features::member::Member;
 use crate::module::AddressKind;
-use crate::resolve::references::Target;
+use crate::resolve::references::{Mention, Target};
 use crate::resolve::{Place, Site};
 use crate::value::Value;
 
@@ -30,8 +30,8 @@ pub(super) fn offer<'a>(list: &mut List<'a>, focus: &Focus<'a>, index: usize, be
         _ => {}
     }
     let is_provided = mention.as_ref().is_some_and(|it| !matches!(it.target, Target::Loop(_) | Target::Iterator(_)));
-    let holder = mention.and_then(|mention| declared(focus, &mention, index));
-    let mut value = eval::value_before_step(&focus.site, focus.argument, focus.expr, index);
+    let holder = mention.as_ref().and_then(|mention| declared(focus, mention, index));
+    let mut value = value_before(focus, mention.as_ref(), index);
     // A list of objects, as `count` or a nested block makes it, needs an index first.
     let is_list = matches!(value.ty, Type::List(_)) && steps[index].span.start + 1 == list.span.start;
     if is_list {
@@ -59,6 +59,22 @@ pub(super) fn offer<'a>(list: &mut List<'a>, focus: &Focus<'a>, index: usize, be
             candidate.inserting(format!("[0].{name}"));
         }
     }
+}
+
+/// What the step at `index` applies to. The schema gives a resource's map no keys, but its own configuration may.
+fn value_before<'a>(focus: &Focus<'a>, mention: Option<&Mention<'a>>, index: usize) -> Value {
+    let value = eval::value_before_step(&focus.site, focus.argument, focus.expr, index);
+    let configured = || {
+        let Mention { target: Target::Address(address), reference, rest, .. } = mention? else { return None };
+        let names: Vec<&str> = names_in(reference.steps.get(reference.steps.len() - rest.len()..index)?).collect();
+        let (name, blocks) = names.split_last()?;
+        let top = focus.site.module().declaration(address).filter(|it| it.owner().is_some())?.base().site();
+        let site = blocks.iter().try_fold(top, |site, kind| Some(site.child(site.body.block(kind)?)))?;
+        let argument =
+            site.body.attribute(name).filter(|_| site.members.attribute(name).is_some_and(|it| !it.sensitive))?;
+        Some(eval::value_of(&site, argument, &argument.value))
+    };
+    if matches!(value.ty, Type::Map(_)) && !value.is_known() { configured().unwrap_or(value) } else { value }
 }
 
 /// The keys of a sensitive value are as secret as its elements, unless its type names them.

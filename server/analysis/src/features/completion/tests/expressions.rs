@@ -111,6 +111,9 @@ fn names_that_the_place_provides() {
             "name = [\n for rule in $0\n rule.port\n]",
             "name = (\n var.enabled ||\n $0\n var.enabled\n)",
             "name = [for $0]",
+            "name = merge($0\n    a = 1\n  })",
+            "}\nvariable \"b\" {\n type = object({ cd = bool })\n default = {\n c$0\n}",
+            "name = kubernetes_pod_v1.a.metadata.0.labels.$0\n}\nresource \"kubernetes_pod_v1\" \"a\" {\n metadata { labels = { app = 1 } }",
             "}\nvariable \"b\" {\n type = object({ c = bool })\n validation {\n condition = var.b.$0\n}",
             "}\nvariable \"b\" { type = object({ c = bool, d = bool }) }\nlocals {\n e = { for k, v in var.b : k => v if k != \"c\" }\n f = local.e.$0",
         ],
@@ -134,6 +137,9 @@ fn names_that_the_place_provides() {
             name = [⏎ for rule in $0⏎ rule.port⏎] → var local module data path terraform google_compute_network var.enabled var.label var.rules +130
             name = (⏎ var.enabled ||⏎ $0⏎ var.enabled⏎) → true false var local module data var.enabled path terraform google_compute_network +130
             name = [for $0] →
+            name = merge($0⏎    a = 1⏎  }) → var local module data var.label path terraform google_compute_network null var.enabled +128
+            }⏎variable "b" {⏎ type = object({ cd = bool })⏎ default = {⏎ c$0⏎} → cd
+            name = kubernetes_pod_v1.a.metadata.0.labels.$0⏎}⏎resource "kubernetes_pod_v1" "a" {⏎ metadata { labels = { app = 1 } } → app
             }⏎variable "b" {⏎ type = object({ c = bool })⏎ validation {⏎ condition = var.b.$0⏎} → c
             }⏎variable "b" { type = object({ c = bool, d = bool }) }⏎locals {⏎ e = { for k, v in var.b : k => v if k != "c" }⏎ f = local.e.$0 → d
         "#]],
