@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use tfsense_schema_data::{AttributeRole, BlockRole};
-use tfsense_syntax::{ExprKind, Span, Step, StepKind};
+use tfsense_syntax::{Attribute, ExprKind, Span, Step, StepKind};
 
+use super::nodes::for_each_expr;
 use crate::module::{AddressKind, Declaration, ProviderChoice};
 use crate::resolve::references::{Target, for_each_mention};
 use crate::resolve::{Place, Site};
@@ -39,7 +40,7 @@ pub fn inlay_hints(module: &Module, file: FileId, range: Span) -> Vec<InlayHint>
 struct Hints<'a> {
     found: Vec<InlayHint>,
     known: FxHashMap<usize, Known>,
-    assigned: FxHashMap<&'a str, (Place<'a>, &'a tfsense_syntax::Attribute)>,
+    assigned: FxHashMap<&'a str, (Place<'a>, &'a Attribute)>,
 }
 
 impl<'a> Hints<'a> {
@@ -51,10 +52,10 @@ impl<'a> Hints<'a> {
         for argument in site.body.attributes() {
             match site.role_of(argument) {
                 AttributeRole::ProviderRequirement => {
-                    self.version(site.place, argument.name.span, module.provider(&argument.name.text));
+                    self.version(site.place, argument.span, module.provider(&argument.name.text));
                 }
                 // A test sets variables of its own.
-                role if role.is_expression() && site.file_kind().is_config() => {
+                role if role.is_expression() && site.file_kind().is_config() && !takes_secret(site, argument) => {
                     for_each_mention(site, argument, &mut |mention| {
                         let Target::Address(address) = &mention.target else { return };
                         let end = mention.rest.last().map_or(mention.name.span.end, |step| step.span.end);
@@ -88,8 +89,8 @@ impl<'a> Hints<'a> {
 
     fn version(&mut self, place: Place<'_>, after: Span, choice: Option<&ProviderChoice>) {
         let Some((choice, version)) = choice.and_then(|it| Some((it, it.version.as_ref()?))) else { return };
-        let label = format!("{} {version}", choice.address.name);
-        let tooltip = Some(format!("{label}, {}", choice.reason.phrase()));
+        let (label, name) = (format!("using {version}"), &choice.address.name);
+        let tooltip = Some(format!("{name} {version}, {}", choice.reason.phrase()));
         self.found.push(InlayHint { offset: place.in_file(after).end, label, tooltip });
     }
 
@@ -109,6 +110,18 @@ impl<'a> Hints<'a> {
     }
 }
 
+/// A constant that is given to such an argument is a secret too, though nothing marks it.
+fn takes_secret(site: &Site<'_>, argument: &Attribute) -> bool {
+    let mut calls_sensitive = false;
+    for_each_expr(&argument.value, &mut |expr| {
+        calls_sensitive |= matches!(&expr.kind, ExprKind::Call(call) if call.name.text == "sensitive");
+    });
+    let is_output = site.role() == BlockRole::Output;
+    calls_sensitive
+        || site.members.attribute(&argument.name.text).is_some_and(|it| it.sensitive || it.write_only)
+        || site.declaration.is_some_and(|it| is_output && eval::is_flag_set(it, "sensitive"))
+}
+
 fn part(value: &Value, step: &Step) -> Option<Value> {
     match &step.kind {
         StepKind::Attribute(name) => value.member(&name.text),
@@ -122,7 +135,7 @@ fn part(value: &Value, step: &Step) -> Option<Value> {
 }
 
 /// From the variable files that Terraform reads without being asked, of which the last wins.
-fn assigned_values(module: &Module) -> FxHashMap<&str, (Place<'_>, &tfsense_syntax::Attribute)> {
+fn assigned_values(module: &Module) -> FxHashMap<&str, (Place<'_>, &Attribute)> {
     let turn = |file: &SourceFile| {
         let is_own = file.kind == FileKind::Variables && file.path.parent() == Some(module.directory());
         let name = file.name().trim_end_matches(".json");
@@ -169,6 +182,12 @@ locals {
 $0  a      = "${var.region}-${var.name}"
   b      = local.sizes.small[1] + var.size
   c      = [var.password, local.secret, local.a, local.sizes[var.name]]
+  d      = sensitive(var.region)
+}
+resource "google_sql_user" "a" { password = var.region }
+output "a" {
+  value     = var.region
+  sensitive = true
 }
 # file: terraform.tfvars
 size     = 2
@@ -181,6 +200,7 @@ size = 4
             expect![[r#"
                   a      = "${var.region«default "eu"»}-${var.name}"
                   b      = local.sizes.small[1]«= 2» + var.size«= 3»
+                resource "google_sql_user" "a"«using 7.33.0» { password = var.region }
             "#]],
         );
     }
@@ -201,9 +221,9 @@ resource "kubernetes_namespace_v1" "a" {}
 resource "kubernetes_namespace_v1" "b" {}
 "#,
             expect![[r#"
-                    google«google 7.33.0» = { source = "hashicorp/google" }
-                provider "google"«google 7.33.0» {}
-                resource "kubernetes_namespace_v1" "a"«kubernetes 3.1.0» {}
+                    google = { source = "hashicorp/google" }«using 7.33.0»
+                provider "google"«using 7.33.0» {}
+                resource "kubernetes_namespace_v1" "a"«using 3.1.0» {}
             "#]],
         );
     }

@@ -206,12 +206,12 @@ impl Server {
             .finish()
     }
 
-    async fn complete(&self, params: CompletionParams) -> Result<Option<requests::completion::List>> {
+    async fn complete(&self, params: CompletionParams) -> Result<Option<String>> {
         self.answer(&params.text_document_position.text_document, |snapshot| {
             let neighbours = || requests::completion::precedents(&self.state.lock().workspace, snapshot);
             let (list, origin) = requests::completion::handle(snapshot, &params, &neighbours)?;
             *self.latest_completion.lock() = Some(origin);
-            Some(list)
+            serde_json::to_string(&list).ok()
         })
     }
 

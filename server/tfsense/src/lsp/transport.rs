@@ -93,10 +93,18 @@ pub async fn run() -> io::Result<bool> {
     Ok(connection.is_shut_down)
 }
 
+/// A response whose handler has written the JSON itself.
+#[derive(Serialize)]
+struct Encoded<'a> {
+    jsonrpc: &'static str,
+    id: &'a Id,
+    result: &'a serde_json::value::RawValue,
+}
+
 impl Connection {
     fn handle(&mut self, request: Request) -> io::Result<()> {
-        let is_typing_aid =
-            matches!(request.method(), super::requests::completion::METHOD | "textDocument/signatureHelp");
+        let is_completion = request.method() == super::requests::completion::METHOD;
+        let is_typing_aid = is_completion || request.method() == "textDocument/signatureHelp";
         let is_shutdown = request.method() == "shutdown";
         let id = request.id().cloned();
         if id.is_some() && !is_typing_aid && self.has_work {
@@ -108,7 +116,12 @@ impl Connection {
         match answer.as_mut().now_or_never() {
             Some(Some(response)) => {
                 self.is_shut_down |= is_shutdown && response.is_ok();
-                self.send(&response)?;
+                match response.result().and_then(|result| result.as_str()).filter(|_| is_completion) {
+                    Some(json) => {
+                        self.send(&Encoded { jsonrpc: "2.0", id: response.id(), result: serde_json::from_str(json)? })?;
+                    }
+                    None => self.send(&response)?,
+                }
             }
             Some(None) => {}
             None => {

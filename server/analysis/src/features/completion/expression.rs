@@ -47,7 +47,12 @@ fn slot(focus: &Focus<'_>) -> Option<Slot> {
         _ if offset == expr.span.start && text.starts_with(['\r', '\n']) => Some(Slot::Start(Span::empty(offset))),
         ExprKind::Null | ExprKind::Bool(_) => Some(Slot::Start(expr.span)),
         ExprKind::Reference(reference) if reference.root.span.touches(offset) => Some(Slot::Start(reference.root.span)),
-        ExprKind::Call(call) if call.name.span.touches(offset) => Some(Slot::Start(call.name.span)),
+        ExprKind::Call(call) if call.name.span.touches(offset) => {
+            // After `::` too, the first word of the next line may have been taken for the name.
+            let line = focus.text(call.name.span).split(['\r', '\n']).next().unwrap_or_default();
+            let word = Span::new(call.name.span.start, call.name.span.start + line.len() as u32);
+            word.touches(offset).then_some(Slot::Start(word))
+        }
         ExprKind::Call(call) if call.inside?.touches(offset) => Some(Slot::Item),
         ExprKind::Tuple(_) if is_before(']') => Some(Slot::Item),
         ExprKind::Object(_) if is_before('}') => Some(Slot::Key(Span::empty(offset))),

@@ -122,7 +122,8 @@ fn written_members<'a>(site: &Site<'a>, current: Option<&Item>) -> FxHashMap<&'a
 /// Modules often write both sides of a conflict and let one be `null`, so a value that is meant to be optional is not
 /// counted.
 fn is_set(site: &Site<'_>, name: &str, written: &Written<'_>) -> bool {
-    if site.members.supplied.is_none_or(|body| body.attribute(name).is_none() && body.block(name).is_none()) {
+    let of_provider = site.members.supplied.filter(|_| site.owner.is_some());
+    if of_provider.is_none_or(|body| body.attribute(name).is_none() && body.block(name).is_none()) {
         return false;
     }
     let Some(argument) = written.argument else { return written.blocks > 0 };

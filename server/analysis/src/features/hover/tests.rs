@@ -21,6 +21,7 @@ fn members_of_a_providers_type() {
         &[
             "na$0me = 1",
             "url$0 = 1",
+            "lifecycle_rule {\naction {}\n}\nip_filter {\nmo$0de = 1\n}",
             "ver$0sioning {}",
             "dynamic \"website\" {\ncontent {\nnot_found$0_page = 1\n}\n}",
             "dynamic \"log$0ging\" {}",
@@ -42,6 +43,14 @@ fn members_of_a_providers_type() {
             The base URL of the bucket, in the format gs://\<bucket-name>.
             `hashicorp/google` 7.33.0, from the lock file.
             [Documentation](https://registry.terraform.io/providers/hashicorp/google/7.33.0/docs/resources/storage_bucket#url)
+
+            «mode»
+            mode: string
+            Required.
+            The mode of the IP filter. Valid values are `Enabled` and `Disabled`.
+            - Must be one of `Enabled`, `Disabled`.
+            `hashicorp/google` 7.33.0, from the lock file. Added in google 6.37.
+            [Documentation](https://registry.terraform.io/providers/hashicorp/google/7.33.0/docs/resources/storage_bucket#mode)
 
             «versioning»
             versioning {}

@@ -15,8 +15,8 @@ use super::hover::documentation;
 use crate::lsp::snapshot::{KeptSnapshot, Snapshot};
 use crate::workspace::Workspace;
 
-/// The library fixes the result type of the protocol's method, and that type lacks `itemDefaults`. So the request is
-/// routed under this name, and the list has types of its own.
+/// The library's result type for the protocol's method lacks `itemDefaults`, and the tree of JSON values that it makes
+/// of a long list costs more than the list does. So the request is routed under this name, and answered with JSON text.
 pub const METHOD: &str = "tfsense/completion";
 
 pub const TRIGGERS: [&str; 3] = [".", "\"", "/"];

@@ -73,6 +73,16 @@ fn required_members_come_first_and_what_is_set_is_left_out() {
 }
 
 #[test]
+fn what_conflicts_with_a_value_that_is_set_is_left_out() {
+    let offers_source = |value: &str| {
+        let variables = "variable \"given\" {}\nvariable \"optional\" { default = null }\n";
+        let object = format!("resource \"google_storage_bucket_object\" \"a\" {{\n  content = {value}\n  $0\n}}\n");
+        labels(&[variables, &object].concat()).contains(&"source".to_owned())
+    };
+    assert_eq!(["\"a\"", "var.given", "null", "var.optional"].map(offers_source), [false, false, true, true]);
+}
+
+#[test]
 fn deprecated_members_and_types_come_last() {
     for text in ["resource \"google_container_cluster\" \"a\" {\n  $0\n}\n", "resource \"kubernetes_$0\"\n"] {
         let labels = labels(text);

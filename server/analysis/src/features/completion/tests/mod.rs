@@ -1,4 +1,5 @@
 mod bodies;
+mod every_offset;
 mod expressions;
 mod literals;
 
