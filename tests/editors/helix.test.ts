@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { test } from "node:test";
+import { stripVTControlCharacters } from "node:util";
 
 import { Sandbox, fromManual, provided } from "./sandbox.js";
 import { type Editor, editModule, quit, stepsOf } from "./scenario.js";
@@ -104,7 +105,8 @@ test("Helix", async (context) => {
 
   await step("both languages find the server", async () => {
     for (const language of ["hcl", "tfvars"]) {
-      assert.match(await sandbox.run(provided("HELIX_PROGRAM"), "--health", language), /✓ tfsense/);
+      const health = await sandbox.run(provided("HELIX_PROGRAM"), "--health", language);
+      assert.match(stripVTControlCharacters(health), /✓ tfsense/);
     }
     await helix.start();
   });

@@ -48,7 +48,7 @@ export async function editModule(step: Step, editor: Editor, sandbox: Sandbox): 
   await step("a required-field error goes away through its quick fix", async () => {
     await editor.untilError(/location/);
     await editor.moveTo("google_storage_bucket");
-    await editor.applyAction("Add");
+    await editor.applyAction("Add the missing `location`");
     await untilSaved("main.tf", 'location = ""\n');
     await editor.untilError(undefined);
   });

@@ -9,23 +9,29 @@ import { PATIENCE_MS, eventually, untilShown } from "./wait.js";
 export class VsCode implements Editor {
   private constructor(
     readonly page: Page,
+    private readonly sandbox: Sandbox,
     private readonly url: string,
   ) {}
 
   static async start(sandbox: Sandbox, settings: object = {}): Promise<VsCode> {
-    const program = provided("CODE_SERVER_PROGRAM");
-    await sandbox.run(program, "--install-extension", path.join(import.meta.dirname, "tfsense.vsix"));
+    // conda-forge's launcher would take the Node.js on PATH, and share one folder of extensions between all homes.
+    const node = path.join(provided("CODE_SERVER_BIN"), "node");
+    const entry = path.join(provided("CODE_SERVER_BIN"), "../share/code-server/out/node/entry.js");
+    await sandbox.run(node, entry, "--install-extension", path.join(import.meta.dirname, "tfsense.vsix"));
     const quiet = {
       "chat.disableAIFeatures": true,
+      "editor.editContext": false,
+      "extensions.autoCheckUpdates": false,
       "files.autoSave": "afterDelay",
       "files.autoSaveDelay": 100,
       "security.workspace.trust.startupPrompt": "never",
+      "workbench.secondarySideBar.defaultVisibility": "hidden",
       "workbench.startupEditor": "none",
     };
     sandbox.write("../.local/share/code-server/User/settings.json", JSON.stringify({ ...quiet, ...settings }));
 
     const options = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"];
-    sandbox.start(program, ...options);
+    sandbox.start(node, entry, ...options);
     const origin = await eventually(() => {
       const address = /listening on (http:\S+)\//.exec(sandbox.read("../output"))?.[1];
       if (!address) throw new Error(`code-server has not started:\n${sandbox.read("../output")}`);
@@ -44,13 +50,17 @@ export class VsCode implements Editor {
     await context.route(/^https:/, (route) => route.fulfill({ body: "" }));
     const page = await context.newPage();
     page.on("popup", (popup) => {
-      void popup.waitForURL(/^https:/).then(() => sandbox.write("../opened", `${popup.url()}\n`));
+      void popup.waitForURL(/^https:/).then(async () => {
+        const link = popup.url();
+        await popup.close();
+        sandbox.write("../opened", `${link}\n`);
+      });
     });
 
-    // code-server takes a path as it is, but a URI with its escapes.
-    const folder = `vscode-remote://remote${sandbox.module.split("/").map(encodeURIComponent).join("/")}`;
+    const escaped = sandbox.module.split("/").map(encodeURIComponent).join("/");
+    const folder = `vscode-remote://${new URL(origin).host}${escaped}`;
     const payload = JSON.stringify([["openFile", `${folder}/main.tf`]]);
-    return new VsCode(page, `${origin}/?${new URLSearchParams({ folder, payload }).toString()}`);
+    return new VsCode(page, sandbox, `${origin}/?${new URLSearchParams({ folder, payload }).toString()}`);
   }
 
   async open(): Promise<void> {
@@ -68,12 +78,28 @@ export class VsCode implements Editor {
     await untilShown(read, expected);
   }
 
-  /** Types into the quick input, and accepts its first row once that shows a text. */
+  /** Presses a key until a widget shows, since VS Code drops a request that another event overtakes. */
+  private summon(key: string, selector: string): Promise<Locator> {
+    const widget = this.page.locator(selector);
+    return eventually(async () => {
+      if (!(await widget.isVisible())) await this.page.keyboard.press(key);
+      await widget.waitFor({ timeout: PATIENCE_MS / 10 });
+      return widget;
+    });
+  }
+
+  /** Fills in the quick input, and accepts its first row once that shows a text. */
   private async pick(typed: string, expected: string): Promise<void> {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(typed);
-    await this.untilShown(".quick-input-list .monaco-list-row.focused", expected);
-    await this.page.keyboard.press("Enter");
+    const input = await this.summon("F1", ".quick-input-box input");
+    // The palette lists only the commands that were available when it was filled.
+    await eventually(async () => {
+      await input.fill("");
+      await input.fill(typed);
+      const row = this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: expected });
+      await row.waitFor({ timeout: PATIENCE_MS / 10 });
+    });
+    await input.press("Enter");
+    await input.waitFor({ state: "hidden" });
   }
 
   command(title: string): Promise<void> {
@@ -81,14 +107,11 @@ export class VsCode implements Editor {
   }
 
   async moveTo(text: string): Promise<void> {
-    await this.page.locator(".editor-instance .view-lines").click({ position: { x: 1, y: 1 } });
-    await this.page.keyboard.press("Control+f");
-    await this.page.getByRole("textbox", { name: "Find", exact: true }).fill("");
-    await this.page.keyboard.type(text);
-    await this.untilShown(".editor-instance .matchesCount", "1 of 1");
-    await this.untilShown('[id="status.editor.selection"]', `(${String(text.length)} selected)`);
-    await this.page.keyboard.press("Escape");
-    await this.page.keyboard.press("ArrowLeft");
+    const saved = this.sandbox.read("main.tf");
+    const lines = saved.slice(0, saved.indexOf(text)).split("\n");
+    const [line, column] = [String(lines.length), String((lines.at(-1) ?? "").length + 1)];
+    await this.pick(`:${line}:${column}`, `line ${line}`);
+    await this.untilShown('[id="status.editor.selection"]', `Ln ${line},`);
   }
 
   async complete(prefix: string, label: string, value: string): Promise<void> {
@@ -114,7 +137,7 @@ export class VsCode implements Editor {
   }
 
   async applyAction(title: string): Promise<void> {
-    await this.page.keyboard.press("Control+.");
+    await this.summon("Control+.", ".action-widget");
     await this.untilShown(".action-widget .monaco-list-row.focused", title);
     await this.page.keyboard.press("Enter");
   }
@@ -130,9 +153,9 @@ export class VsCode implements Editor {
   }
 
   async rename(name: string): Promise<void> {
-    await this.page.keyboard.press("F2");
-    await this.page.locator("input.rename-input:focus").fill(name);
-    await this.page.keyboard.press("Enter");
+    const input = await this.summon("F2", "input.rename-input");
+    await input.fill(name);
+    await input.press("Enter");
   }
 
   /** The settings save each change. */
