@@ -78,11 +78,11 @@ export class VsCode implements Editor {
     await untilShown(read, expected);
   }
 
-  /** Presses a key until a widget shows, since VS Code drops a request that another event overtakes. */
-  private summon(key: string, selector: string): Promise<Locator> {
+  /** Presses a key, or acts, until a widget shows, since VS Code drops a request that another event overtakes. */
+  private summon(action: string | (() => Promise<void>), selector: string): Promise<Locator> {
     const widget = this.page.locator(selector);
     return eventually(async () => {
-      if (!(await widget.isVisible())) await this.page.keyboard.press(key);
+      if (!(await widget.isVisible())) await (typeof action === "string" ? this.page.keyboard.press(action) : action());
       await widget.waitFor({ timeout: PATIENCE_MS / 10 });
       return widget;
     });
@@ -124,14 +124,13 @@ export class VsCode implements Editor {
   }
 
   async hover(expected: string): Promise<void> {
-    await this.command("Show or Focus Hover");
-    await this.untilShown(".editor-instance .monaco-hover:visible", expected);
+    await this.summon(() => this.command("Show or Focus Hover"), `.monaco-hover:has-text("${expected}")`);
   }
 
   async untilError(message: RegExp | undefined): Promise<void> {
     await this.untilShown('[id="status.problems"]', message ? /^\s*1\s+0\s*$/ : /^\s*0\s+0\s*$/);
     if (!message) return;
-    await this.command("Go to Next Problem (Error, Warning, Info)");
+    await this.summon(() => this.command("Go to Next Problem (Error, Warning, Info)"), ".marker-widget");
     await this.untilShown(".marker-widget", message);
     await this.page.keyboard.press("Escape");
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
 /** Long enough for a busy machine. It is only ever spent on a failure. */
-export const PATIENCE_MS = 20_000;
+export const PATIENCE_MS = 90_000;
 
 /** Repeats a check until it stops throwing. */
 export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
