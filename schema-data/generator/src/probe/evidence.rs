@@ -119,7 +119,8 @@ impl Evidence {
     fn tests_of_bounds(&self) -> Vec<String> {
         static NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"-?\d+"));
         let extremes = [(-HUGE).to_string(), HUGE.to_string()];
-        if !self.is_number && !(self.refused(JUNK) && self.accepted("80")) {
+        let holds_numbers = self.is_number || (self.refused(JUNK) && self.accepted("80"));
+        if !holds_numbers {
             return Vec::new();
         }
         let mut samples = extremes.to_vec();

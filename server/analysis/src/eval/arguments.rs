@@ -5,7 +5,7 @@ use tfsense_syntax::{Attribute, Expr, ExprKind};
 
 use super::certainty::limit;
 use super::declarations::declared_type;
-use super::{Evaluator, Fault, FaultKind, Reach, is_flag_set, is_wholly_known, variable_type};
+use super::{Evaluator, Fault, FaultKind, Reach, is_flag_set, is_seen_by_provider, variable_type};
 use crate::edits::append_to_body;
 use crate::module::{Address, AddressKind, Declaration};
 use crate::resolve::{Site, Subject};
@@ -129,9 +129,7 @@ impl<'a> Evaluator<'a> {
     fn check_required(&mut self) {
         // A provider's own configuration may come from the environment.
         if self.site.owner.is_some_and(|owner| matches!(owner.subject, Subject::Type(..))) {
-            let outermost =
-                self.site.ancestors().filter(|it| it.parent.as_ref().is_some_and(|it| it.owner.is_some())).last();
-            let reach = if outermost.is_none_or(is_wholly_known) { Reach::Always } else { Reach::Maybe };
+            let reach = if is_seen_by_provider(&self.site) { Reach::Always } else { Reach::Maybe };
             self.null_fault("is required, and null leaves it unset").reached(reach);
         }
     }

@@ -1,13 +1,13 @@
 //! Which parts of a configuration `terraform validate` evaluates.
 
 use rustc_hash::FxHashMap;
-use tfsense_schema_data::{AttributeRole, BlockRole};
+use tfsense_schema_data::{AttributeRole, BlockRole, TypeKind};
 use tfsense_syntax::Attribute;
 
 use super::context::for_each_value;
 use super::{Evaluator, Reach};
 use crate::FileKind;
-use crate::resolve::Site;
+use crate::resolve::{Site, Subject};
 use crate::value::View;
 
 /// How many blocks a `dynamic` block makes, if validation knows.
@@ -21,25 +21,41 @@ pub fn is_validated(site: &Site<'_>) -> bool {
     body_limit(site, false) == Some(Reach::Always)
 }
 
-/// Whether validation knows every value in this body and below it. A provider checks a nested block only then.
-pub fn is_wholly_known(site: &Site<'_>) -> bool {
-    *site.evaluation.is_wholly_known.get_or_init(|| {
-        if site.role() == BlockRole::Dynamic {
-            return block_count(site).is_some_and(|count| count == 0 || site.children().all(|it| is_wholly_known(&it)));
-        }
-        site.body.attributes().all(|argument| Evaluator::new(site, argument, View::Validate).whole().is_constant())
-            && site.children().all(|child| is_wholly_known(&child))
-    })
+fn is_wholly_known(site: &Site<'_>) -> bool {
+    if site.role() == BlockRole::Dynamic {
+        return match block_count(site) {
+            Some(0) => true,
+            // The content is evaluated for the first element alone, and a later one may be unknown.
+            Some(2..) if !for_each_value(site, View::Validate).is_constant() => false,
+            count => count.is_some() && site.children().all(|it| is_wholly_known(&it)),
+        };
+    }
+    site.body.attributes().all(|argument| Evaluator::new(site, argument, View::Validate).whole().is_constant())
+        && site.children().all(|child| is_wholly_known(&child))
 }
 
 /// Whether validation has the provider check the values in this body.
 pub fn is_seen_by_provider(site: &Site<'_>) -> bool {
     let nested = site.ancestors().take_while(|it| it.parent.as_ref().is_some_and(|parent| parent.owner.is_some()));
     let is_known = |outermost: &Site<'_>| {
-        let siblings = outermost.parent.iter().flat_map(Site::children);
-        siblings.filter(|it| it.member_name() == outermost.member_name()).all(|it| is_wholly_known(&it))
+        outermost.parent.as_ref().zip(outermost.member_name()).is_some_and(|(top, name)| are_blocks_known(top, name))
     };
-    is_validated(site) && nested.last().is_none_or(is_known)
+    // These come from a part of the kubernetes provider that validates nothing.
+    let is_unchecked = site.owner.is_some_and(|owner| {
+        matches!(owner.subject, Subject::Type(TypeKind::Data, "kubernetes_resource" | "kubernetes_resources"))
+    });
+    !is_unchecked && is_validated(site) && nested.last().is_none_or(is_known)
+}
+
+/// Whether validation knows every value in the body's blocks of this name. A provider checks them only then.
+pub fn are_blocks_known(site: &Site<'_>, name: &str) -> bool {
+    let known = &site.evaluation.known_blocks;
+    let remembered = known.borrow().get(name).copied();
+    remembered.unwrap_or_else(|| {
+        let is_known = site.children().filter(|it| it.member_name() == Some(name)).all(|it| is_wholly_known(&it));
+        known.borrow_mut().insert(name.into(), is_known);
+        is_known
+    })
 }
 
 /// The least sure faults of an argument that still fail validation. `None` if it never looks at the argument.

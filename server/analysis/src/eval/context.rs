@@ -1,6 +1,6 @@
 //! What the enclosing blocks provide: `each`, `count`, `self`, iterators, `path` and `terraform`.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -23,7 +23,8 @@ pub struct SiteCache {
     element: [OnceCell<Value>; 2],
     /// For each kind of block, where the first `dynamic` one over an unknown collection starts.
     pub(super) first_unknown: OnceCell<FxHashMap<SmolStr, u32>>,
-    pub(super) is_wholly_known: OnceCell<bool>,
+    /// For each kind of block that was asked about, whether validation knows every value in those blocks.
+    pub(super) known_blocks: RefCell<FxHashMap<SmolStr, bool>>,
     pub(super) runs_at_destroy: OnceCell<bool>,
 }
 

@@ -22,7 +22,7 @@ mod tests;
 mod undeclared;
 
 pub(crate) use arguments::{check_argument, check_constant};
-pub use certainty::{block_count, is_idle_connection, is_seen_by_provider, is_validated, is_wholly_known};
+pub use certainty::{are_blocks_known, block_count, is_idle_connection, is_seen_by_provider, is_validated};
 pub(crate) use context::SiteCache;
 pub(crate) use declarations::Cache;
 pub use declarations::{is_flag_set, variable_type};

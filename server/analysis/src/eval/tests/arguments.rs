@@ -289,3 +289,31 @@ resource "terraform_data" "a" {
         "#]],
     );
 }
+
+#[test]
+fn null_for_a_required_argument_is_a_warning_where_the_provider_does_not_look() {
+    check_diagnostics(
+        r#"
+variable "port" {}
+resource "google_compute_firewall" "a" {
+  name    = "a"
+  network = "a"
+  allow {
+    protocol = null
+  }
+  allow {
+    protocol = "tcp"
+    ports    = [var.port]
+  }
+}
+data "kubernetes_resources" "a" {
+  api_version = "v1"
+  kind        = null
+}
+"#,
+        expect![[r#"
+            6 warning null-argument «null» `protocol` is required, and null leaves it unset.
+            15 warning null-argument «null» `kind` is required, and null leaves it unset.
+        "#]],
+    );
+}

@@ -133,10 +133,10 @@ impl<'a> Resource<'_, 'a> {
     }
 
     fn is_wholly_known(&mut self, name: &'a str) -> bool {
-        let Visit { arguments, children, .. } = self.visit;
+        let Visit { arguments, site, .. } = self.visit;
         *self.is_known.entry(name).or_insert_with(|| {
             arguments.iter().filter(|it| it.name() == name).all(|it| it.value.is_constant())
-                && children.iter().filter(|it| it.member_name() == Some(name)).all(eval::is_wholly_known)
+                && eval::are_blocks_known(site, name)
         })
     }
 }

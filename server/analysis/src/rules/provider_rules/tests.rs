@@ -134,6 +134,28 @@ spec {
 }
 
 #[test]
+fn a_dynamic_block_is_checked_by_validation_only_if_every_element_is_known() {
+    let service = |ports: &str| {
+        let port = format!("dynamic \"port\" {{\nfor_each = {ports}\ncontent {{\nport = port.value\n}}\n}}");
+        format!("metadata {{}}\nspec {{\n{port}\n}}")
+    };
+    check(
+        "kubernetes_service_v1",
+        &service("[0, 80]"),
+        expect![[r#"
+        7 error invalid-value «port.value» `port` must be between 1 and 65535, not 0.
+    "#]],
+    );
+    check(
+        "kubernetes_service_v1",
+        &service("[0, var.unknown]"),
+        expect![[r#"
+        7 warning invalid-value «port.value» `port` must be between 1 and 65535, not 0. The provider checks this once the values around it are known.
+    "#]],
+    );
+}
+
+#[test]
 fn a_secret_is_not_quoted() {
     check(
         "google_compute_network",
