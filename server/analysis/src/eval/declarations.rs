@@ -13,7 +13,7 @@ use crate::module::{AddressKind, Declaration, Definition};
 use crate::resolve::references::{Target, for_each_mention};
 use crate::value::{TypeConstraint, Value, View, convert};
 
-/// What is remembered for each declaration while no interface changes.
+/// What is remembered for each declaration while no piece's values change.
 pub(crate) struct Cache {
     /// By declaration and view. `None` is a local that is on a cycle, or depends on one.
     values: Box<[[OnceLock<Option<Value>>; 2]]>,

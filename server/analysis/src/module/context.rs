@@ -73,7 +73,7 @@ impl Context {
 impl Child {
     fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Loaded(ours), Self::Loaded(theirs)) => Arc::ptr_eq(&ours.index, &theirs.index),
+            (Self::Loaded(ours), Self::Loaded(theirs)) => Arc::ptr_eq(&ours.values, &theirs.values),
             (Self::Missing, Self::Missing) | (Self::Cycle, Self::Cycle) => true,
             _ => false,
         }

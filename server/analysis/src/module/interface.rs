@@ -1,58 +1,101 @@
-//! What a piece shows to the rest of its module. An edit that leaves it alone needs only that piece checked again.
+//! What a piece shows to the rest of its module, which decides how much an edit makes stale.
+//!
+//! Its *outline* is what it declares and with which provider. Its *values* are what a reference to that would get.
 
 use std::sync::Arc;
 
 use tfsense_schema_data::{AttributeRole, BlockRole, language};
-use tfsense_syntax::{Item, Piece};
+use tfsense_syntax::{Block, Item, Piece};
 
+use super::{Address, AddressKind};
 use crate::{FileKind, SourceFile};
 
-pub fn is_same(old: &[SourceFile], new: &[SourceFile]) -> bool {
-    old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same_in_file(old, new))
-}
-
-fn is_same_in_file(old: &SourceFile, new: &SourceFile) -> bool {
-    if old.kind != new.kind || old.path.as_os_str() != new.path.as_os_str() {
-        return false;
+/// The declarations whose values may differ, or `None` if an outline does.
+pub fn changed_values(old: &[SourceFile], new: &[SourceFile]) -> Option<Vec<Address>> {
+    let mut changed = Vec::new();
+    (old.len() == new.len()).then_some(())?;
+    for (old, file) in old.iter().zip(new) {
+        let (old_pieces, new_pieces) = (old.tree.pieces(), file.tree.pieces());
+        (old.kind == file.kind && old.path.as_os_str() == file.path.as_os_str()).then_some(())?;
+        if std::ptr::eq(old_pieces, new_pieces) {
+            continue;
+        }
+        (old_pieces.len() == new_pieces.len()).then_some(())?;
+        for (old, new) in old_pieces.iter().zip(new_pieces).filter(|(old, new)| !Arc::ptr_eq(&old.piece, &new.piece)) {
+            (outline(file, &old.piece) == outline(file, &new.piece)).then_some(())?;
+            if file.kind == FileKind::Config {
+                for blocks in old.piece.body.blocks().zip(new.piece.body.blocks()) {
+                    add_changed_values((&old.piece, &new.piece), blocks, &mut changed);
+                }
+            }
+        }
     }
-    let (old_pieces, new_pieces) = (old.tree.pieces(), new.tree.pieces());
-    std::ptr::eq(old_pieces, new_pieces)
-        || old_pieces.len() == new_pieces.len()
-            && old_pieces.iter().zip(new_pieces).all(|(old, new_piece)| {
-                Arc::ptr_eq(&old.piece, &new_piece.piece) || of(new, &old.piece) == of(new, &new_piece.piece)
-            })
+    Some(changed)
 }
 
-/// The texts that others depend on, item by item, and whether recovery lost any.
-fn of<'a>(file: &SourceFile, piece: &'a Piece) -> (Vec<Vec<&'a str>>, bool) {
+/// The texts, item by item, and whether recovery may have lost a declaration.
+fn outline<'a>(file: &SourceFile, piece: &'a Piece) -> (Vec<Vec<&'a str>>, bool) {
     let items = piece.body.items.iter();
+    let mut is_damaged = piece.body.damaged;
     let texts = match file.kind {
-        FileKind::Config if !file.is_json => items.map(|item| of_item(piece, item)).collect(),
-        FileKind::Config | FileKind::Override | FileKind::Lock => vec![vec![&*piece.text]],
-        FileKind::Test | FileKind::Mock => items.map(|item| vec![header(piece, item)]).collect(),
-        FileKind::Variables | FileKind::OtherHcl => Vec::new(),
-    };
-    (texts, piece.body.damaged)
-}
-
-fn header<'a>(piece: &'a Piece, item: &Item) -> &'a str {
-    piece.slice(if let Item::Block(block) = item { block.header() } else { item.name().span })
-}
-
-fn of_item<'a>(piece: &'a Piece, item: &Item) -> Vec<&'a str> {
-    let Item::Block(block) = item else { return Vec::new() };
-    let Some(schema) = language::CONFIG_FILE.block(&block.kind.text) else { return Vec::new() };
-    match schema.role {
-        BlockRole::Resource(_) | BlockRole::Action | BlockRole::Module | BlockRole::Provider => {
-            let meta_arguments = block.body.attributes().filter(|attribute| {
-                schema.body.attribute(&attribute.name.text).is_some_and(|it| it.role != AttributeRole::Dependencies)
-            });
-            std::iter::once(block.header())
-                .chain(meta_arguments.map(|it| it.span))
-                .map(|span| piece.slice(span))
+        FileKind::Config if !file.is_json => {
+            is_damaged |= piece.body.blocks().any(|block| role_of(block) == BlockRole::Locals && block.body.damaged);
+            items
+                .map(|item| if let Item::Block(block) = item { outline_of(piece, block) } else { Vec::new() })
                 .collect()
         }
-        // Values that are kept may hold spans, so the text before the block counts by its length too.
-        _ => vec![piece.text.get(..block.span.end as usize).unwrap_or(&piece.text)],
+        FileKind::Config | FileKind::Override | FileKind::Lock => vec![vec![&*piece.text]],
+        FileKind::Test | FileKind::Mock | FileKind::Variables | FileKind::OtherHcl => return Default::default(),
+    };
+    (texts, is_damaged)
+}
+
+fn role_of(block: &Block) -> BlockRole {
+    language::CONFIG_FILE.block(&block.kind.text).map_or(BlockRole::Plain, |schema| schema.role)
+}
+
+fn outline_of<'a>(piece: &'a Piece, block: &'a Block) -> Vec<&'a str> {
+    let mut texts = vec![piece.slice(block.header())];
+    match role_of(block) {
+        BlockRole::Resource(_) | BlockRole::Action | BlockRole::Module | BlockRole::Provider => {
+            use AttributeRole::{Constant, ModuleSource, ProviderReference, VersionConstraint};
+            texts.extend(arguments(piece, block, &[Constant, ModuleSource, ProviderReference, VersionConstraint]));
+        }
+        BlockRole::Locals => {
+            let name = |item: &'a Item| if let Item::Attribute(local) = item { local.name.text.as_str() } else { "" };
+            texts.extend(block.body.items.iter().map(name));
+        }
+        BlockRole::Check | BlockRole::Settings => texts.push(&piece.text),
+        _ => {}
+    }
+    texts
+}
+
+/// The texts of the meta-arguments that have one of the roles.
+fn arguments<'a>(piece: &'a Piece, block: &'a Block, roles: &'a [AttributeRole]) -> impl Iterator<Item = &'a str> {
+    let schema = language::CONFIG_FILE.block(&block.kind.text);
+    let has_role =
+        move |name: &str| schema.and_then(|it| it.body.attribute(name)).is_some_and(|it| roles.contains(&it.role));
+    block.body.attributes().filter(move |it| has_role(&it.name.text)).map(|it| piece.slice(it.span))
+}
+
+fn add_changed_values((old_piece, piece): (&Piece, &Piece), (old, new): (&Block, &Block), changed: &mut Vec<Address>) {
+    let role = role_of(new);
+    match role {
+        BlockRole::Locals => {
+            let is_whole = old_piece.errors.is_empty() && piece.errors.is_empty();
+            let pairs = old.body.attributes().zip(new.body.attributes());
+            let edited = pairs.filter(|(old, new)| !is_whole || old_piece.slice(old.span) != piece.slice(new.span));
+            changed.extend(edited.map(|(_, local)| Address::named(AddressKind::Local, local.name.text.clone())));
+        }
+        BlockRole::Variable | BlockRole::Output if old_piece.text != piece.text => {
+            changed.extend(Address::of_block(role, new))
+        }
+        _ => {
+            let repetition = &[AttributeRole::Count, AttributeRole::ForEach];
+            if !arguments(old_piece, old, repetition).eq(arguments(piece, new, repetition)) {
+                changed.extend(Address::of_block(role, new));
+            }
+        }
     }
 }

@@ -35,14 +35,19 @@ pub struct Module {
     files: Vec<SourceFile>,
     context: Context,
     index: Arc<Index>,
+    values: Arc<Values>,
     pub(crate) findings: rules::Cache,
 }
 
-/// All that follows from the pieces' interfaces. It outlives every edit that changes none of them, so it holds
-/// locations and never file offsets.
+/// What follows from the pieces' outlines. It outlives every edit that changes none of them, so it holds locations and
+/// never file offsets.
 struct Index {
     declarations: Declarations,
     providers: Providers,
+}
+
+/// What follows from their values too, worked out when first asked for.
+struct Values {
     inputs: OnceLock<Body>,
     evaluation: eval::Cache,
 }
@@ -57,12 +62,22 @@ impl Module {
     ) -> Arc<Self> {
         // Override files apply in this order.
         files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-        let previous = previous.filter(|old| old.context.is_same(&context) && interface::is_same(&old.files, &files));
-        let index = previous.map_or_else(|| Arc::new(Index::new(&files, &context)), |old| old.index.clone());
-        let findings = rules::Cache::new(&files, previous);
-        let module = Self { directory, files, context, index, findings };
-        if let Some(previous) = previous {
-            rules::keep_graph_findings(previous, &module);
+        let kept = previous.filter(|old| old.context.is_same(&context)).and_then(|old| {
+            let changed = interface::changed_values(&old.files, &files)?;
+            Some((old, changed.iter().filter_map(|address| old.index.declarations.find(address)).collect::<Vec<_>>()))
+        });
+        let index = kept.as_ref().map_or_else(|| Arc::new(Index::new(&files, &context)), |(old, _)| old.index.clone());
+        let values = match &kept {
+            Some((old, changed)) if changed.is_empty() => old.values.clone(),
+            _ => Arc::new(Values { inputs: OnceLock::new(), evaluation: eval::Cache::new(index.declarations.len()) }),
+        };
+        let findings = match &kept {
+            Some((old, changed)) => rules::Cache::after_edit(&files, old, changed),
+            None => rules::Cache::new(&files),
+        };
+        let module = Self { directory, files, context, index, values, findings };
+        if let Some((old, _)) = kept {
+            rules::keep_graph_findings(old, &module);
         }
         Arc::new(module)
     }
@@ -98,7 +113,7 @@ impl Module {
 
     /// Whether both give the same diagnostics for a file that is the same in both, apart from `related` places.
     pub fn judges_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.index, &other.index) && self.findings.shares_graph(&other.findings)
+        Arc::ptr_eq(&self.values, &other.values) && self.findings.shares_graph(&other.findings)
     }
 
     pub fn declaration(&self, address: &Address) -> Option<Declaration<'_>> {
@@ -141,7 +156,7 @@ impl Module {
 
     /// The variables, as the arguments of a call.
     pub fn inputs(&self) -> &Body {
-        self.index.inputs.get_or_init(|| inputs::of(self))
+        self.values.inputs.get_or_init(|| inputs::of(self))
     }
 
     /// The providers that the module names or uses, by local name.
@@ -176,7 +191,7 @@ impl Module {
     }
 
     pub(crate) fn evaluation(&self) -> &eval::Cache {
-        &self.index.evaluation
+        &self.values.evaluation
     }
 }
 
@@ -184,7 +199,6 @@ impl Index {
     fn new(files: &[SourceFile], context: &Context) -> Self {
         let declarations = Declarations::collect(files);
         let providers = Providers::collect(files, &declarations, context);
-        let evaluation = eval::Cache::new(declarations.len());
-        Self { declarations, providers, inputs: OnceLock::new(), evaluation }
+        Self { declarations, providers }
     }
 }

@@ -2,9 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::graph::{Graph, Mentions};
+use rustc_hash::FxHashMap;
+use tfsense_syntax::Placed;
+
+use super::graph::{self, Graph, Mentions};
 use super::report::Finding;
-use super::{Report, duplicate_argument, suppression, syntax_error, visit};
+use super::suppression::Suppressions;
+use super::{Report, duplicate_argument, syntax_error, visit};
+use crate::module::DeclarationId;
 use crate::resolve::{Place, Site};
 use crate::{Diagnostic, FileId, FileKind, Module, Related, SourceFile};
 
@@ -16,30 +21,36 @@ pub(crate) struct Cache {
 #[derive(Default)]
 struct PieceCache {
     findings: OnceLock<Box<[Finding]>>,
-    mentions: OnceLock<Mentions>,
+    mentions: OnceLock<Arc<Mentions>>,
 }
 
 impl Cache {
-    /// `previous` has the same interfaces, and so the same files and number of pieces.
-    pub fn new(files: &[SourceFile], previous: Option<&Module>) -> Self {
-        let of_file = |(index, file): (usize, &SourceFile)| {
-            let pieces = file.tree.pieces().iter();
-            let Some(previous) = previous else { return pieces.map(|_| Arc::default()).collect() };
-            let (old_file, old_caches) = (&previous.files()[index], &previous.findings.files[index]);
-            if old_file.is_same(file) {
-                return old_caches.clone();
+    pub fn new(files: &[SourceFile]) -> Self {
+        let of_file = |file: &SourceFile| file.tree.pieces().iter().map(|_| Arc::default()).collect();
+        Self { files: files.iter().map(of_file).collect(), graph: OnceLock::new() }
+    }
+
+    /// `old` has the same outlines, and so the same files and number of pieces.
+    pub fn after_edit(files: &[SourceFile], old: &Module, changed: &[DeclarationId]) -> Self {
+        let affected = (!changed.is_empty()).then(|| graph::affected_by(old, changed));
+        let of_piece = |old: Place<'_>, new: &Placed| {
+            let cache = cache_of(old);
+            // Other kinds of file reach the variables without mentioning them.
+            let is_stale =
+                |affected: &Vec<bool>| old.source().kind != FileKind::Config || mentions(old).touches(affected);
+            if !std::ptr::eq(old.piece, &*new.piece) {
+                Arc::default()
+            } else if !affected.as_ref().is_some_and(is_stale) {
+                cache.clone()
+            } else {
+                Arc::new(PieceCache { findings: OnceLock::new(), mentions: cache.mentions.clone() })
             }
-            let old = old_file.tree.pieces().iter().zip(old_caches.iter());
-            pieces
-                .zip(old)
-                .map(
-                    |(new, (old, cache))| {
-                        if Arc::ptr_eq(&new.piece, &old.piece) { cache.clone() } else { Arc::default() }
-                    },
-                )
-                .collect()
         };
-        Self { files: files.iter().enumerate().map(of_file).collect(), graph: OnceLock::new() }
+        let of_file = |(id, file): (FileId, &SourceFile)| match affected {
+            None if old.file(id).is_same(file) => old.findings.files[id.0].clone(),
+            _ => Place::all_in(old, id).zip(file.tree.pieces()).map(|(old, new)| of_piece(old, new)).collect(),
+        };
+        Self { files: old.file_ids().zip(files).map(of_file).collect(), graph: OnceLock::new() }
     }
 
     pub fn shares_graph(&self, other: &Self) -> bool {
@@ -47,12 +58,12 @@ impl Cache {
     }
 }
 
-fn cache_of<'a>(place: Place<'a>) -> &'a PieceCache {
+fn cache_of<'a>(place: Place<'a>) -> &'a Arc<PieceCache> {
     &place.module.findings.files[place.file.0][place.index]
 }
 
 pub(super) fn mentions(place: Place<'_>) -> &Mentions {
-    cache_of(place).mentions.get_or_init(|| Mentions::of(place))
+    cache_of(place).mentions.get_or_init(|| Arc::new(Mentions::of(place)))
 }
 
 /// Cycles and unused declarations stay as they are while the edited pieces mention what they did before.
@@ -70,15 +81,16 @@ pub(crate) fn keep_graph_findings(old: &Module, new: &Module) {
     }
 }
 
-pub(crate) fn diagnostics(module: &Module, file: FileId) -> Vec<Diagnostic> {
+pub(crate) fn diagnostics<'a>(module: &'a Module, file: FileId) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for place in Place::all_in(module, file) {
         for finding in cache_of(place).findings.get_or_init(|| check(place)) {
             diagnostics.push(placed(place, finding));
         }
     }
-    let mut add = |place: Place<'_>, diagnostic: Diagnostic| {
-        if !suppression::Suppressions::of(place.piece).silences(&diagnostic) {
+    let mut suppressions = FxHashMap::default();
+    let mut add = |place: Place<'a>, diagnostic: Diagnostic| {
+        if !suppressions.entry(place.index).or_insert_with(|| Suppressions::of(place.piece)).silences(&diagnostic) {
             diagnostics.push(diagnostic.shifted(place.offset));
         }
     };
@@ -101,7 +113,7 @@ fn check(place: Place<'_>) -> Box<[Finding]> {
         visit::check_below(Site::root(place), &mut report);
     }
     if !report.findings.is_empty() {
-        let suppressions = suppression::Suppressions::of(place.piece);
+        let suppressions = Suppressions::of(place.piece);
         report.findings.retain(|finding| !suppressions.silences(&finding.diagnostic));
     }
     report.findings.into()

@@ -20,6 +20,8 @@ pub(super) struct Edge {
 #[derive(Default, PartialEq)]
 pub(super) struct Mentions {
     edges: Vec<Edge>,
+    /// What the piece declares, also a second time.
+    declared: Vec<DeclarationId>,
     /// Some text could not be read, and may hold more.
     is_partial: bool,
 }
@@ -33,9 +35,21 @@ impl Mentions {
         mentions
     }
 
+    /// Whether the piece declares or mentions one of the marked declarations.
+    pub fn touches(&self, marked: &[bool]) -> bool {
+        self.edges.iter().map(|edge| &edge.to).chain(&self.declared).any(|id| marked[id.0])
+    }
+
     fn add_body(&mut self, site: &Site<'_>) {
         let module = site.module();
         self.is_partial |= site.body.damaged;
+        if let Some(declaration) = site.declaration {
+            self.declared.push(declaration.id);
+            // Its conditions are a use of a data source.
+            if site.body.block("lifecycle").is_some() {
+                self.edges.push(Edge { from: None, to: declaration.id });
+            }
+        }
         let is_replaced = site.ancestors().any(|it| {
             it.parent.as_ref().zip(it.member_name()).is_some_and(|(parent, name)| parent.is_overridden(name))
         });
@@ -86,6 +100,26 @@ fn holds_unknown(expr: &Expr) -> bool {
     found
 }
 
+fn all_mentions(module: &Module) -> impl Iterator<Item = &Mentions> {
+    module.file_ids().flat_map(|file| Place::all_in(module, file)).map(cache::mentions)
+}
+
+/// Marks the changed declarations, and those whose values can follow from theirs.
+pub(super) fn affected_by(module: &Module, changed: &[DeclarationId]) -> Vec<bool> {
+    let passes_on = |id| matches!(module.declaration_by_id(id).address().kind, AddressKind::Local);
+    let edges = all_mentions(module).flat_map(|mentions| &mentions.edges);
+    let mut users: Vec<_> = edges.filter_map(|edge| Some((edge.to, edge.from.filter(|id| passes_on(*id))?))).collect();
+    users.sort_unstable();
+    let (mut affected, mut waiting) = (vec![false; module.declarations().len()], changed.to_vec());
+    while let Some(id) = waiting.pop() {
+        if !std::mem::replace(&mut affected[id.0], true) {
+            let from_here = &users[users.partition_point(|(used, _)| *used < id)..];
+            waiting.extend(from_here.iter().take_while(|(used, _)| *used == id).map(|(_, user)| *user));
+        }
+    }
+    affected
+}
+
 pub(super) struct Graph {
     cycles: Vec<cycle::Link>,
     unused: Vec<DeclarationId>,
@@ -94,8 +128,7 @@ pub(super) struct Graph {
 impl Graph {
     pub fn of(module: &Module) -> Self {
         let (mut edges, mut is_whole) = (Vec::new(), module.knows_all_declarations());
-        for place in module.file_ids().flat_map(|file| Place::all_in(module, file)) {
-            let mentions = cache::mentions(place);
+        for mentions in all_mentions(module) {
             edges.extend(&mentions.edges);
             is_whole &= !mentions.is_partial;
         }

@@ -53,7 +53,7 @@ variable "name" { type = string }
 output "id" { value = var.name }
 "#;
 
-const TYPED: [&str; 16] = [
+const TYPED: [&str; 18] = [
     "",
     "x",
     "\n",
@@ -68,6 +68,8 @@ const TYPED: [&str; 16] = [
     "\nprovider = google.europe\n",
     "\ndepends_on = [terraform_data.first]\n",
     "local.names",
+    "s",
+    "\nsensitive = true\n",
     "var.pools",
     "\ndefault = 1\n",
 ];
@@ -118,16 +120,29 @@ fn kept_findings_equal_fresh_ones() {
 }
 
 #[test]
+fn a_changed_value_reaches_those_that_use_it_through_locals() {
+    let module = Fixture::new(MODULE).module;
+    findings(&module);
+    for (old, new) in [("size = number", "sise = number"), ("\"shop\"", "[]"), ("for_each = var.pools", "")] {
+        let edited = replaced(&module, old, new);
+        assert_ne!(findings(&edited).concat(), [], "{new}");
+        assert_eq!(findings(&edited), findings(&afresh(&edited, None)), "{new}");
+    }
+}
+
+fn replaced(module: &Module, old: &str, new: &str) -> Arc<Module> {
+    let mut files = module.files().to_vec();
+    let file = files.iter_mut().find(|file| file.name() == "main.tf").unwrap();
+    let start = file.tree.text().find(old).unwrap() as u32;
+    *file = file.edited(Span::new(start, start + old.len() as u32), new);
+    rebuilt(module, files, None, true)
+}
+
+#[test]
 fn an_edit_inside_a_resource_leaves_the_rest_of_the_module_checked() {
     let module = Fixture::new(MODULE).module;
     findings(&module);
-    let with = |old: &str, new: &str| {
-        let mut files = module.files().to_vec();
-        let file = files.iter_mut().find(|file| file.name() == "main.tf").unwrap();
-        let start = file.tree.text().find(old).unwrap() as u32;
-        *file = file.edited(Span::new(start, start + old.len() as u32), new);
-        rebuilt(&module, files, None, true)
-    };
+    let with = |old, new| replaced(&module, old, new);
     assert!(with("each.key", "\"topic\"").judges_like(&module));
     assert!(!with("for_each = var.pools", "").judges_like(&module));
 }

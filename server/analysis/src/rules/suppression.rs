@@ -6,7 +6,8 @@ use crate::Diagnostic;
 
 const MARKER: &str = "tfsense:ignore";
 
-pub(super) struct Suppressions<'a>(Vec<(&'a str, Span)>);
+/// Each code with a start, in order, and the furthest that the code reaches from there or before.
+pub(super) struct Suppressions<'a>(Vec<(&'a str, u32, u32)>);
 
 impl<'a> Suppressions<'a> {
     pub fn of(piece: &'a Piece) -> Self {
@@ -16,13 +17,21 @@ impl<'a> Suppressions<'a> {
             let Some(codes) = text.strip_prefix(MARKER) else { continue };
             let line = target_line(piece, &piece.comments[index..]);
             let reach = item_starting_in(&piece.body, line).map_or(line, |item| line.join(item));
-            found.extend(codes.split([',', ' ', '\t', '\r', '\n', '*']).map(|code| (code, reach)));
+            found.extend(codes.split([',', ' ', '\t', '\r', '\n', '*']).map(|code| (code, reach.start, reach.end)));
+        }
+        found.sort_unstable();
+        for index in 1..found.len() {
+            if found[index].0 == found[index - 1].0 {
+                found[index].2 = found[index].2.max(found[index - 1].2);
+            }
         }
         Self(found)
     }
 
     pub fn silences(&self, diagnostic: &Diagnostic) -> bool {
-        self.0.iter().any(|(code, reach)| *code == diagnostic.rule.code && reach.touches(diagnostic.span.start))
+        let (code, offset) = (diagnostic.rule.code, diagnostic.span.start);
+        let before = &self.0[..self.0.partition_point(|(it, start, _)| (*it, *start) <= (code, offset))];
+        before.last().is_some_and(|(it, _, end)| *it == code && offset <= *end)
     }
 }
 

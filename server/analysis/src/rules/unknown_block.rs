@@ -36,7 +36,10 @@ pub fn check(visit: &Visit<'_>, report: &mut Report) {
             );
             report.add_by_schema(site, Some(text), finding(message));
         } else if site.members.attribute(text).is_none() {
-            let mut diagnostic = finding(format!("`{text}` is not a block of {}.", site.title()));
+            let mut diagnostic = finding(match site.block {
+                Some(_) => format!("`{text}` is not a block of {}.", site.title()),
+                None => format!("`{text}` is not a top-level block."),
+            });
             diagnostic = history::explain_absent(site, Some(text), diagnostic);
             if diagnostic.fixes.is_empty() && index < MOST_SUGGESTIONS {
                 diagnostic = diagnostic.suggesting(name.span, meant(site, text));

@@ -20,12 +20,8 @@ pub(super) fn find(module: &Module, edges: &[Edge]) -> Vec<DeclarationId> {
     for edge in edges.iter().filter(|edge| edge.from != Some(edge.to)) {
         is_used[edge.to.0] = true;
     }
-    let is_for_use = |declaration: &Declaration<'_>| match declaration.address().kind {
-        AddressKind::Variable | AddressKind::Local => true,
-        AddressKind::Resource(TypeKind::Data) => {
-            declaration.base().block().is_some_and(|it| it.body.block("lifecycle").is_none())
-        }
-        _ => false,
+    let is_for_use = |it: &Declaration<'_>| {
+        matches!(it.address().kind, AddressKind::Variable | AddressKind::Local | AddressKind::Resource(TypeKind::Data))
     };
     module.declarations().filter(|it| !is_used[it.id.0] && is_for_use(it)).map(|it| it.id).collect()
 }
