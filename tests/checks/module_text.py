@@ -1,5 +1,6 @@
 """Finds a module's declarations and references by patterns, so that the checks do not ask tfsense for its own answers."""
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ class Name:
         return self.address.rsplit(".", 1)[-1]
 
 
+@functools.lru_cache(maxsize=256)
 def code_only(text: str) -> str:
     """Blanks comments and the literal text of templates. Offsets and line ends stay."""
     kept = list(text)

@@ -2,8 +2,9 @@
 """Renames every declaration of some modules, and then renames it back.
 
 A rename must leave no reference to the old name and add no diagnostic, in the module or in its callers. Renaming back
-must restore the text, apart from one `moved` block. With --validate, every declaration of a module is also renamed in a
-copy, where `terraform validate` must still pass.
+must restore the text, apart from one `moved` block. Where an earlier move ended at the old name, it has to end at the
+other name afterwards, since Terraform rejects two moves to one address: those are counted apart. With --validate, every
+declaration of a module is also renamed in a copy, where `terraform validate` must still pass.
 """
 
 import argparse
@@ -24,6 +25,8 @@ from module_text import Name, declarations, local_calls, read_module, references
 Findings = Counter[tuple[Path, str]]
 
 SUFFIX = "_renamed"
+RESTORED = "restored"
+REDIRECTED = "restored but for an earlier move"
 MOVED = re.compile(r"\r?\nmoved \{\r?\n[^{}]*\}\r?\n")
 
 
@@ -47,22 +50,23 @@ def findings(client: Client, paths: list[Path]) -> Findings:
     return Counter((path, found["code"]) for path in paths for found in client.fresh_diagnostics(path))
 
 
-def is_restored(before: dict[Path, str], after: dict[Path, str], address: str) -> bool:
-    block_count = 0
+def restoration(before: dict[Path, str], after: dict[Path, str], address: str) -> str:
+    """How far renaming back has restored the texts."""
+    block_count = redirected = 0
     for path, text in before.items():
         added = [block for block in MOVED.findall(after[path]) if f"from = {address}{SUFFIX}" in block]
         block_count += len(added)
         rest = after[path].replace(added[0], "") if added else after[path]
-        # An earlier move to this address now ends at the other name, since Terraform rejects two moves to one address.
-        rest = re.sub(rf"(?m)(?<= = ){re.escape(address + SUFFIX)}(?=\r?$)", address, rest) if added else rest
-        if rest.rstrip("\r\n") != text.rstrip("\r\n"):
-            return False
-    return block_count <= 1
+        rest, count = re.subn(rf"(?m)^(\s*to\s*=\s*){re.escape(address)}{SUFFIX}\b", rf"\g<1>{address}", rest)
+        redirected += count
+        if rest.rstrip("\r\n") != text.rstrip("\r\n") or block_count > 1:
+            return "renaming back gives another text"
+    return REDIRECTED if redirected else RESTORED
 
 
-def fault_of(client: Client, declaration: Name, related: list[Path], expected: Findings) -> str | None:
-    own = [path for path in related if path.parent == declaration.path.parent]
+def outcome_of(client: Client, declaration: Name, related: list[Path], expected: Findings) -> str:
     watched = [path for path in related if declaration.text in client.open(path)]
+    own = [path for path in watched if path.parent == declaration.path.parent]
     before = rename(client, declaration, declaration.text + SUFFIX)
     try:
         if any(name.address == declaration.address for path in own for name in references(path, client.texts[path])):
@@ -73,7 +77,7 @@ def fault_of(client: Client, declaration: Name, related: list[Path], expected: F
         if not renamed:
             return "the declaration was not renamed"
         before = rename(client, renamed, declaration.text) | before
-        return None if is_restored(before, client.texts, declaration.address) else "renaming back gives another text"
+        return restoration(before, client.texts, declaration.address)
     finally:
         for path, text in before.items():
             client.set_text(path, text)
@@ -133,16 +137,14 @@ def main() -> int:
             expected = findings(client, related)
             for declaration in [name for file in read_module(module).items() for name in declarations(*file)]:
                 try:
-                    fault = fault_of(client, declaration, related, expected)
-                    outcome = "wrong" if fault else "right"
+                    outcome = outcome_of(client, declaration, related, expected)
                 except ResponseError as refusal:
-                    fault, outcome = str(refusal), "refused"
-                counts[outcome] += 1
-                if fault:
-                    print(f"{outcome}: {declaration.address} in {declaration.path}: {fault}", flush=True)
-    print(
-        f"{counts.total()} declarations in {len(modules)} modules: {counts['right']} right, {counts['refused']} refused, {counts['wrong']} wrong"
-    )
+                    outcome = f"refused: {refusal}"
+                counts[outcome if outcome in (RESTORED, REDIRECTED) else "failed"] += 1
+                if outcome not in (RESTORED, REDIRECTED):
+                    print(f"{declaration.address} in {declaration.path}: {outcome}", flush=True)
+    outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in (RESTORED, REDIRECTED, "failed"))
+    print(f"{counts.total()} declarations in {len(modules)} modules: {outcomes}", flush=True)
 
     verdicts: list[bool] = []
     for module in random.Random(options.seed).sample(modules, len(modules)):
@@ -153,7 +155,7 @@ def main() -> int:
     if options.validate:
         print(f"Terraform accepts {sum(verdicts)} of {len(verdicts)} modules with every declaration renamed")
     is_sampled = bool(verdicts) or not options.validate
-    return 0 if counts["right"] and not counts["wrong"] and is_sampled and all(verdicts) else 1
+    return 0 if counts[RESTORED] and not counts["failed"] and is_sampled and all(verdicts) else 1
 
 
 if __name__ == "__main__":
