@@ -12,6 +12,7 @@ use expect_test::Expect;
 use tfsense_schema_data::Catalog;
 use tfsense_syntax::TextEdit;
 
+use crate::features::Surroundings;
 use crate::{Child, Context, Diagnostic, Disk, FileId, FileKind, Module, Severity, SourceFile, module_calls};
 
 const ROOT: &str = "/repo";
@@ -26,6 +27,12 @@ pub struct Fixture {
     /// The module in the top folder.
     pub module: Arc<Module>,
     cursor: Option<(PathBuf, u32)>,
+    loader: Loader,
+}
+
+struct Loader {
+    disk: Arc<Files>,
+    sources: Vec<SourceFile>,
 }
 
 struct Files(BTreeMap<PathBuf, String>);
@@ -44,7 +51,23 @@ impl Fixture {
             text.replace_range(offset..offset + 2, "");
             Some((path.clone(), offset as u32))
         });
-        Self { module: load(&Arc::new(Files(files)), Path::new(ROOT), None), cursor }
+        let sources = files.iter().filter_map(|(path, text)| {
+            Some(SourceFile::parse(path.as_path().into(), FileKind::of(path.file_name()?.to_str()?)?, text))
+        });
+        let loader = Loader { sources: sources.collect(), disk: Arc::new(Files(files)) };
+        Self { cursor, ..loader.into_fixture(None) }
+    }
+
+    /// After an edit, with all that a server would keep.
+    pub fn edited(&self, path: &Path, edit: &TextEdit) -> Self {
+        let edited =
+            |it: &SourceFile| if *it.path == *path { it.edited(edit.span, &edit.new_text) } else { it.clone() };
+        self.loader.mapped(edited).into_fixture(Some(&self.module))
+    }
+
+    /// The same text, with nothing kept.
+    pub fn afresh(&self) -> Self {
+        self.loader.mapped(|it| SourceFile::parse(it.path.clone(), it.kind, &it.tree.text())).into_fixture(None)
     }
 
     /// The top module and all that it calls.
@@ -110,28 +133,65 @@ pub fn apply(text: &str, edits: &[TextEdit]) -> String {
     text
 }
 
-fn load(all: &Arc<Files>, directory: &Path, inherited_lock: Option<SourceFile>) -> Arc<Module> {
-    let own = all.0.iter().filter(|(path, _)| path.parent() == Some(directory));
-    let files: Vec<SourceFile> = own
-        .filter_map(|(path, text)| {
-            Some(SourceFile::parse(path.as_path().into(), FileKind::of(path.file_name()?.to_str()?)?, text))
-        })
-        .collect();
-    let lock = files.iter().find(|file| file.kind == FileKind::Lock).or(inherited_lock.as_ref());
-    let children = module_calls(&files).into_iter().filter(|call| call.is_local()).map(|call| {
-        let path = normalized(&directory.join(call.source.as_str()));
-        (call.name, if all.exists(&path) { Child::Loaded(load(all, &path, lock.cloned())) } else { Child::Missing })
-    });
-    let context = Context {
-        catalog: Catalog::embedded(),
-        pins: Vec::new(),
-        children: children.collect(),
-        is_complete: true,
-        is_called: inherited_lock.is_some(),
-        inherited_lock,
-        disk: all.clone(),
-    };
-    Module::new(directory.into(), files, context, None)
+impl Surroundings for Fixture {
+    fn module(&self, directory: &Path) -> Option<Arc<Module>> {
+        let directory: PathBuf = directory.components().filter(|part| *part != Component::CurDir).collect();
+        self.modules().into_iter().find(|module| **module.directory() == *directory)
+    }
+
+    fn callers(&self, directory: &Path) -> Vec<Arc<Module>> {
+        let calls = |module: &Arc<Module>| {
+            module
+                .context()
+                .children
+                .keys()
+                .filter_map(|name| module.child(name))
+                .any(|it| **it.directory() == *directory)
+        };
+        self.modules().into_iter().filter(calls).collect()
+    }
+}
+
+impl Loader {
+    fn mapped(&self, change: impl Fn(&SourceFile) -> SourceFile) -> Self {
+        Self { disk: self.disk.clone(), sources: self.sources.iter().map(change).collect() }
+    }
+
+    fn into_fixture(self, previous: Option<&Module>) -> Fixture {
+        Fixture { module: self.load(Path::new(ROOT), &[], None, previous), cursor: None, loader: self }
+    }
+
+    fn load(
+        &self,
+        directory: &Path,
+        callers: &[&Path],
+        inherited_lock: Option<SourceFile>,
+        previous: Option<&Module>,
+    ) -> Arc<Module> {
+        let files: Vec<_> = self.sources.iter().filter(|it| it.path.parent() == Some(directory)).cloned().collect();
+        let lock = files.iter().find(|file| file.kind == FileKind::Lock).or(inherited_lock.as_ref());
+        let callers = [callers, &[directory]].concat();
+        let children = module_calls(&files).into_iter().filter(|call| call.is_local()).map(|call| {
+            let path = normalized(&directory.join(call.source.as_str()));
+            let previous = previous.and_then(|it| it.child(&call.name)).filter(|it| **it.directory() == *path);
+            let child = match () {
+                _ if callers.contains(&&*path) => Child::Cycle,
+                _ if !self.disk.exists(&path) => Child::Missing,
+                _ => Child::Loaded(self.load(&path, &callers, lock.cloned(), previous.map(Arc::as_ref))),
+            };
+            (call.name, child)
+        });
+        let context = Context {
+            catalog: Catalog::embedded(),
+            pins: Vec::new(),
+            children: children.collect(),
+            is_complete: true,
+            is_called: inherited_lock.is_some(),
+            inherited_lock,
+            disk: self.disk.clone(),
+        };
+        Module::new(directory.into(), files, context, previous)
+    }
 }
 
 fn normalized(path: &Path) -> PathBuf {

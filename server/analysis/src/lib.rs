@@ -8,6 +8,8 @@ mod file;
 #[cfg(test)]
 mod fixture;
 pub mod functions;
+#[cfg(test)]
+mod invariants;
 pub mod module;
 pub mod resolve;
 pub mod rules;

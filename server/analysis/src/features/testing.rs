@@ -1,32 +1,10 @@
 //! What the tests of navigation, rename and the actions share.
 
-use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
-
 use tfsense_syntax::{Span, TextEdit};
 
-use super::{InFile, Surroundings, Vantage};
+use super::{InFile, Vantage};
 use crate::fixture::{Fixture, apply};
-use crate::{FileId, FileKind, Module, Severity, SourceFile};
-
-impl Surroundings for Fixture {
-    fn module(&self, directory: &Path) -> Option<Arc<Module>> {
-        let directory: PathBuf = directory.components().filter(|part| *part != Component::CurDir).collect();
-        self.modules().into_iter().find(|module| **module.directory() == *directory)
-    }
-
-    fn callers(&self, directory: &Path) -> Vec<Arc<Module>> {
-        let calls = |module: &Arc<Module>| {
-            module
-                .context()
-                .children
-                .keys()
-                .filter_map(|name| module.child(name))
-                .any(|it| **it.directory() == *directory)
-        };
-        self.modules().into_iter().filter(calls).collect()
-    }
-}
+use crate::{FileId, FileKind, Severity, SourceFile};
 
 pub fn at_cursor<T>(text: &str, ask: impl FnOnce(Vantage<'_>, FileId, u32) -> T) -> T {
     let fixture = Fixture::new(text);

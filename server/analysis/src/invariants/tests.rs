@@ -1,0 +1,36 @@
+use super::{edit_equals_fresh_start, requests_hold};
+use crate::fixture::Fixture;
+use crate::{FileKind, SourceFile};
+
+const TYPED: [&str; 16] = ["", "", "é", "\n", "\r\n", "\"", "{", "}", "[", "(", ".", ",", "#", "${", " = ", "\u{a0}"];
+
+fn files(fixture: &Fixture) -> Vec<SourceFile> {
+    let all = fixture.modules().into_iter().flat_map(|module| module.files().to_vec());
+    all.filter(|file| file.kind != FileKind::Lock).collect()
+}
+
+fn check(fixture: &Fixture) {
+    files(fixture).iter().for_each(|file| requests_hold(fixture, file, |_| true));
+}
+
+fn samples() -> impl Iterator<Item = Fixture> {
+    include_str!("samples.txt").split("---\n").map(Fixture::new)
+}
+
+#[test]
+fn requests_hold_at_every_offset() {
+    samples().for_each(|fixture| check(&fixture));
+}
+
+#[test]
+fn requests_hold_after_random_edits() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for mut fixture in samples() {
+        for _ in 0..2 {
+            let file = random.choice(files(&fixture)).unwrap();
+            let (from, length) = (random.usize(..=file.tree.len() as usize), random.usize(..4));
+            fixture = edit_equals_fresh_start(&fixture, &file, from, length, random.choice(TYPED).unwrap());
+            requests_hold(&fixture, &file, |_| true);
+        }
+    }
+}
