@@ -1,6 +1,6 @@
 //! A file's indentation and line ends, and edits that keep them.
 
-use tfsense_syntax::{Block, Piece, Span, TextEdit};
+use tfsense_syntax::{Block, Body, Piece, Span, TextEdit};
 
 use crate::resolve::Place;
 
@@ -75,18 +75,27 @@ pub fn append_to_body(place: Place<'_>, block: &Block, text: &str) -> TextEdit {
 
 /// Adds the `\n`-separated `text` as the block's first lines.
 pub fn prepend_to_body(place: Place<'_>, block: &Block, text: &str) -> TextEdit {
-    let inside = place.piece.slice(block.body.span);
-    let first_item = block.body.items.first().map_or(block.body.span.end, |item| item.span().start);
-    match inside.find('\n').map(|index| block.body.span.start + index as u32 + 1) {
-        Some(second_line) if second_line <= first_item && !is_inside_comment(place.piece, second_line) => {
-            insert_lines(place, block, second_line, text)
-        }
-        _ => rewrite_body(place, block, text, ""),
+    match second_line(place.piece, &block.body) {
+        Some(offset) => insert_lines(place, block, offset, text),
+        None => rewrite_body(place, block, text, ""),
     }
 }
 
+/// Whether the body has the form `{ name = value }`, which takes no block and no further argument.
+pub fn is_on_one_line(piece: &Piece, body: &Body) -> bool {
+    second_line(piece, body).is_none()
+}
+
+/// The first line that starts before the body's first item, and not inside a comment.
+fn second_line(piece: &Piece, body: &Body) -> Option<u32> {
+    let first_item = body.items.first().map_or(body.span.end, |item| item.span().start);
+    let line_ends = piece.slice(Span::new(body.span.start, first_item)).match_indices('\n');
+    line_ends.map(|(index, _)| body.span.start + index as u32 + 1).find(|start| !is_inside_comment(piece, *start))
+}
+
 fn is_inside_comment(piece: &Piece, offset: u32) -> bool {
-    piece.comments.iter().any(|comment| comment.start < offset && offset < comment.end)
+    let next = piece.comments.partition_point(|comment| comment.end <= offset);
+    piece.comments.get(next).is_some_and(|comment| comment.start < offset)
 }
 
 fn member_indent(place: Place<'_>, block: &Block) -> String {

@@ -3,26 +3,34 @@
 use tfsense_schema_data::{self as schema, Type};
 use tfsense_syntax::{Attribute, Block, Expr, ExprKind, Span, TextEdit, is_identifier};
 
-use super::{Layout, indent_at, whole_lines};
-use crate::resolve::Place;
+use super::{Layout, indent_at, is_on_one_line, whole_lines};
+use crate::resolve::{Place, Site};
 
 fn replace(start: u32, end: u32, new_text: &str) -> TextEdit {
     TextEdit { span: Span::new(start, end), new_text: new_text.to_owned() }
 }
 
 /// `None` unless the value is written out as an object or a list of objects.
-pub fn argument_to_blocks(place: Place<'_>, argument: &Attribute, schema: &schema::Block) -> Option<Vec<TextEdit>> {
-    let piece = place.piece;
+pub fn argument_to_blocks(site: &Site<'_>, argument: &Attribute, schema: &schema::Block) -> Option<Vec<TextEdit>> {
+    let (place, piece) = (site.place, site.place.piece);
+    let one_line_parent = site.block.filter(|parent| is_on_one_line(piece, &parent.body));
+    let rewritten = one_line_parent.map_or(argument.span, |parent| parent.body.span);
     let edit = replace(argument.name.span.end, argument.value.span.start, " ");
     if !schema.labels.is_empty() {
         return None;
-    } else if is_laid_out_as_body(place, &argument.value, &schema.body) {
+    } else if one_line_parent.is_none() && is_laid_out_as_body(place, &argument.value, &schema.body) {
         return Some(vec![edit]);
-    } else if piece.comments.iter().any(|comment| argument.span.covers(*comment)) {
+    } else if piece.comments.iter().any(|comment| rewritten.covers(*comment)) {
         // Writing it anew would lose them.
         return None;
     }
     let mut text = String::new();
+    if let Some(parent) = one_line_parent {
+        let (Layout { step, newline }, indent) = (Layout::of(place), indent_at(piece, parent.span.start));
+        write_blocks(place, &argument.value, schema, &[indent, step].concat(), &mut text)?;
+        let edit = TextEdit { span: rewritten, new_text: [newline, &text, indent].concat() };
+        return (parent.body.items.len() == 1 && !parent.body.damaged).then(|| vec![edit]);
+    }
     write_blocks(place, &argument.value, schema, indent_at(piece, argument.span.start), &mut text)?;
     let span = if text.is_empty() { whole_lines(piece, argument.span) } else { argument.span };
     Some(vec![TextEdit { span, new_text: text.trim().to_owned() }])
@@ -69,7 +77,8 @@ fn write_blocks(place: Place<'_>, value: &Expr, schema: &schema::Block, indent: 
 /// `None` unless the block's text, with `=` added, is a value of the type.
 pub fn block_to_argument(block: &Block, ty: &Type) -> Option<Vec<TextEdit>> {
     let (brace, end) = (block.body.span.start.checked_sub(1)?, block.span.end);
-    if !block.labels.is_empty() || block.body.damaged {
+    let would_be_loop = block.body.items.first().is_some_and(|item| item.name().text == "for");
+    if !block.labels.is_empty() || block.body.damaged || would_be_loop {
         return None;
     }
     let (mut edits, object) = match ty {

@@ -4,6 +4,6 @@ mod layout;
 mod member_form;
 mod skeleton;
 
-pub use layout::{Layout, append_to_body, indent_at, prepend_to_body, whole_lines};
+pub use layout::{Layout, append_to_body, indent_at, is_on_one_line, prepend_to_body, whole_lines};
 pub use member_form::{argument_to_blocks, block_to_argument};
 pub use skeleton::Skeleton;

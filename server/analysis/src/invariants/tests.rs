@@ -13,24 +13,22 @@ fn check(fixture: &Fixture) {
     files(fixture).iter().for_each(|file| requests_hold(fixture, file, |_| true));
 }
 
-fn samples() -> impl Iterator<Item = Fixture> {
-    include_str!("samples.txt").split("---\n").map(Fixture::new)
-}
-
 #[test]
-fn requests_hold_at_every_offset() {
-    samples().for_each(|fixture| check(&fixture));
+fn requests_hold_where_they_once_did_not() {
+    include_str!("findings.txt").split("---\n").for_each(|text| check(&Fixture::new(text)));
 }
 
 #[test]
 fn requests_hold_after_random_edits() {
     let mut random = fastrand::Rng::with_seed(1);
-    for mut fixture in samples() {
+    for mut fixture in include_str!("samples.txt").split("---\n").map(Fixture::new) {
         for _ in 0..2 {
+            // Syntax errors hide most edits, so these are also checked before there are any.
+            files(&fixture).iter().for_each(|file| requests_hold(&fixture, file, |offset| offset % 16 == 0));
             let file = random.choice(files(&fixture)).unwrap();
             let (from, length) = (random.usize(..=file.tree.len() as usize), random.usize(..4));
             fixture = edit_equals_fresh_start(&fixture, &file, from, length, random.choice(TYPED).unwrap());
-            requests_hold(&fixture, &file, |_| true);
         }
+        check(&fixture);
     }
 }

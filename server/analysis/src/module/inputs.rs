@@ -1,12 +1,15 @@
 //! A module's variables in the schema model, so that a call is checked and completed like any other block.
 
 use tfsense_schema_data::{Attribute, AttributeRole, Body, Extension, Presence};
+use tfsense_syntax::is_identifier;
 
 use super::{AddressKind, Declaration, Module};
 use crate::eval;
 
 pub fn of(module: &Module) -> Body {
     let mut attributes: Vec<Attribute> = module.declarations_of(AddressKind::Variable).map(input).collect();
+    // The module itself is at fault for any other name, which no call can write.
+    attributes.retain(|it| is_identifier(&it.name));
     attributes.sort_by(|a, b| a.name.cmp(&b.name));
     let is_whole = module.knows_all_declarations() && module.files().iter().any(|file| file.kind.is_config());
     Body { attributes, blocks: Vec::new(), extension: if is_whole { Extension::None } else { Extension::Unknown } }

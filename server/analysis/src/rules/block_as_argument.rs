@@ -23,7 +23,7 @@ pub fn check(visit: &Visit<'_>, report: &mut Report) {
         }
         let diagnostic =
             Diagnostic::new(&RULE, argument.attribute.name.span, format!("`{name}` is a block, not an argument."));
-        let diagnostic = match argument_to_blocks(site.place, argument.attribute, block) {
+        let diagnostic = match argument_to_blocks(site, argument.attribute, block) {
             Some(edits) => diagnostic
                 .saying(format!("Write `{name} {{ ... }}`."))
                 .with_fix(format!("Write `{name}` as a block"), edits),

@@ -53,5 +53,7 @@ pub(super) fn quoted(expr: &Expr) -> Option<Diagnostic> {
     let edit = tfsense_syntax::TextEdit { span: expr.span, new_text: text.to_string() };
     let diagnostic =
         Diagnostic::new(&super::deprecated::RULE, expr.span, "Quotes are deprecated here. Write it without them.");
-    Some(diagnostic.tagged(crate::Tag::Deprecated).with_fix("Remove the quotes", vec![edit]))
+    let (diagnostic, bare) = (diagnostic.tagged(crate::Tag::Deprecated), tfsense_syntax::parse_expression(text));
+    let is_reference = bare.as_reference().is_some() && bare.span.len() as usize == text.len() && !text.contains('\n');
+    Some(if is_reference { diagnostic.with_fix("Remove the quotes", vec![edit]) } else { diagnostic })
 }

@@ -4,7 +4,7 @@ use tfsense_schema_data::BlockRole;
 use tfsense_syntax::{Attribute, Span, TextEdit};
 
 use crate::Module;
-use crate::edits::{Layout, append_to_body, indent_at};
+use crate::edits::{Layout, append_to_body, indent_at, is_on_one_line};
 use crate::features::in_file::Edits;
 use crate::features::placement::{
     end_of, insert_after, insert_before, is_common, reindented, start_with_comment, takes_blocks,
@@ -71,7 +71,7 @@ pub fn add_local(site: &Site<'_>, user: &Attribute, name: &str, value: Written<'
     if !takes_blocks(place.source()) {
         let place = end_of(module, module.file_ids().find(|file| is_common(module, *file))?);
         edits.add(place, insert_after(place, &block_text(Layout::of(place), "locals", &[(name, value)])));
-    } else if site.role() == BlockRole::Locals && !is_on_one_line(place, site.body.span) {
+    } else if site.role() == BlockRole::Locals && !is_on_one_line(place.piece, site.body) {
         let indent = indent_at(place.piece, user.span.start);
         let new_text = [&line(indent), layout.newline, indent].concat();
         edits.add(place, TextEdit { span: Span::empty(start_with_comment(place, user.span.start)), new_text });
@@ -83,19 +83,15 @@ pub fn add_local(site: &Site<'_>, user: &Attribute, name: &str, value: Written<'
     Some(())
 }
 
-fn is_on_one_line(place: Place<'_>, body: Span) -> bool {
-    let first_line = place.piece.slice(body).lines().next().unwrap_or_default().trim();
-    !first_line.is_empty() && !first_line.starts_with(['#', '/'])
-}
-
 /// To the nearest `locals` block of the user's file.
 fn append_to_locals<'a>(user: Place<'a>, line: &dyn Fn(&str) -> String) -> Option<(Place<'a>, TextEdit)> {
     let module = user.module;
     let places = module.declarations_of(AddressKind::Local).map(|local| local.base().place);
     let usable = places.filter(|it| it.file == user.file && it.index != user.index && it.piece.errors.is_empty());
     let place = usable.min_by_key(|it| it.index.abs_diff(user.index))?;
-    let block = place.piece.body.block("locals").filter(|block| !is_on_one_line(place, block.body.span))?;
+    let block = place.piece.body.block("locals").filter(|block| !is_on_one_line(place.piece, &block.body))?;
     let indent = indent_at(place.piece, block.body.items.first()?.span().start);
-    let end = append_to_body(place, block, "").span;
+    // Unless the closing brace starts its line, the edit would replace the body.
+    let end = Some(append_to_body(place, block, "").span).filter(|span| span.is_empty())?;
     Some((place, TextEdit { span: end, new_text: [indent, &line(indent), Layout::of(place).newline].concat() }))
 }

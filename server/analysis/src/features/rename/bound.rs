@@ -35,7 +35,13 @@ pub fn rename(
     let label = cursor.site.block.and_then(|block| block.label(0));
     match cursor.on {
         // The label also says which blocks are made, so it stays.
-        On::Label(dynamic, _) => edits.add(place, name_iterator(place, dynamic, name)),
+        On::Label(dynamic, _) => {
+            let edit = name_iterator(place, dynamic, name);
+            if uses.iter().any(|it| place.in_file(edit.span).covers(it.span)) {
+                return Err(Refusal("The `dynamic` block needs its `for_each` on a line of its own.".to_owned()));
+            }
+            edits.add(place, edit);
+        }
         On::Value(argument)
             if cursor.site.role_of(argument) == AttributeRole::Iterator && label.is_some_and(|it| it.text == name) =>
         {

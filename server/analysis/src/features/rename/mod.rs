@@ -91,7 +91,10 @@ fn rename_declared(
             edits.replace(&found.file, occurrence.span, name);
         }
     }
-    let has_state = matches!(old.kind, AddressKind::Module | AddressKind::Resource(TypeKind::Resource));
+    // What Terraform refuses to read was never applied.
+    let has_state = is_identifier(&old.name)
+        && (old.kind == AddressKind::Module
+            || old.kind == AddressKind::Resource(TypeKind::Resource) && is_identifier(&old.type_name));
     match modules.first().and_then(|module| module.declaration(old)).filter(|_| has_state) {
         Some(declaration) => moves::record(vantage, &modules, declaration, &new, edits),
         None => Ok(()),
