@@ -12,8 +12,9 @@ use crate::{Attribute, Block, Body, Extension, Field, Presence, Shape, Type};
 
 pub(super) struct Decoder<'a> {
     frame: Frame<'a>,
-    bodies: FxHashMap<NodeId, Arc<Body>>,
-    types: FxHashMap<NodeId, Type>,
+    /// In both maps a node is `None` while it is decoded, so that one which holds itself fails.
+    bodies: FxHashMap<NodeId, Option<Arc<Body>>>,
+    types: FxHashMap<NodeId, Option<Type>>,
     texts: FxHashMap<NodeId, SmolStr>,
 }
 
@@ -49,15 +50,16 @@ impl<'a> Decoder<'a> {
 
     fn body(&mut self, id: NodeId) -> Option<Arc<Body>> {
         if let Some(body) = self.bodies.get(&id) {
-            return Some(body.clone());
+            return body.clone();
         }
+        self.bodies.insert(id, None);
         let node: BodyNode = self.node(id)?;
         let body = Arc::new(Body {
             attributes: self.each(&node.attributes, Self::attribute)?,
             blocks: self.each(&node.blocks, Self::block)?,
             extension: if node.open { Extension::Unknown } else { Extension::None },
         });
-        self.bodies.insert(id, body.clone());
+        self.bodies.insert(id, Some(body.clone()));
         Some(body)
     }
 
@@ -97,8 +99,9 @@ impl<'a> Decoder<'a> {
 
     fn ty(&mut self, id: NodeId) -> Option<Type> {
         if let Some(ty) = self.types.get(&id) {
-            return Some(ty.clone());
+            return ty.clone();
         }
+        self.types.insert(id, None);
         let ty = match self.node(id)? {
             TypeNode::Dynamic => Type::Dynamic,
             TypeNode::String => Type::String,
@@ -110,7 +113,7 @@ impl<'a> Decoder<'a> {
             TypeNode::Tuple(elements) => Type::Tuple(self.each(&elements, Self::ty)?.into()),
             TypeNode::Object(fields) => Type::Object(self.each(&fields, Self::field)?.into()),
         };
-        self.types.insert(id, ty.clone());
+        self.types.insert(id, Some(ty.clone()));
         Some(ty)
     }
 
@@ -158,7 +161,8 @@ impl<'a> Decoder<'a> {
             return Some(Shape { values: ty.into(), ..Shape::default() });
         };
         match self.node(ty)? {
-            TypeNode::List(element) | TypeNode::Set(element) | TypeNode::Map(element) => {
+            // A node is written after those that it holds.
+            TypeNode::List(element) | TypeNode::Set(element) | TypeNode::Map(element) if element < ty => {
                 self.shape_in_type(element, path)
             }
             TypeNode::Object(fields) => {
@@ -176,5 +180,36 @@ impl<'a> Decoder<'a> {
     /// The node of every kind of member starts with its name.
     fn named(&self, members: &[NodeId], name: &str) -> Option<NodeId> {
         members.binary_search_by_key(&Some(name), |id| self.node(*id)).ok().map(|index| members[index])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::encode::Encoder;
+    use super::*;
+    use crate::Nesting;
+
+    #[test]
+    fn a_node_that_holds_itself_is_not_followed() {
+        let mut encoder = Encoder::default();
+        let list = encoder.node(&TypeNode::List(0)).unwrap();
+        let empty = encoder.node(&"").unwrap();
+        let body = encoder.node(&BodyNode { attributes: Vec::new(), blocks: vec![3], open: false }).unwrap();
+        let (nesting, description, constraints) = (Nesting::List, empty, empty);
+        let block = BlockNode {
+            name: "a",
+            deprecated: None,
+            body,
+            nesting,
+            min_items: 0,
+            max_items: None,
+            description,
+            constraints,
+        };
+        assert_eq!((list, encoder.node(&block).unwrap()), (0, 3));
+        let bytes = encoder.finish().unwrap();
+        let mut decoder = Decoder::new(&bytes).unwrap();
+        assert_eq!((decoder.ty(list), decoder.block(3)), (None, None));
+        assert!(decoder.shape_in_type(list, &["a"]).is_none());
     }
 }
