@@ -35,6 +35,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let (stride, phase) = (input.len() / OFFSETS + 1, crc32fast::hash(input.as_bytes()) as usize);
     for file in files(&fixture) {
         let is_cursor = |offset| typed.as_ref().is_some_and(|(path, end)| *path == file.path && *end == offset);
-        invariants::requests_hold(&fixture, &file, |offset| (offset + phase).is_multiple_of(stride) || is_cursor(offset));
+        invariants::requests_hold(&fixture, &file, |offset| {
+            (offset + phase).is_multiple_of(stride) || is_cursor(offset)
+        });
     }
 });

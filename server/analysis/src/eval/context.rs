@@ -98,7 +98,7 @@ impl Evaluator<'_> {
             // Validation gives a module's inputs both, whatever the call sets.
             let reach = if top == Some(BlockRole::Module) { Reach::Maybe } else { Reach::Static };
             let fault = self.fault(FaultKind::InvalidReference, root.span, message).reached(reach);
-            fault.suggest(iterator.map(|name| name.text.as_str()));
+            fault.suggest(iterator.map(|name| name.text.as_str()).filter(|name| tfsense_syntax::is_identifier(name)));
         }
         is_set
     }

@@ -181,6 +181,11 @@ impl<'a> Evaluator<'a> {
         wording::nearest(name, candidates.take(if is_worth_it { MAX_CANDIDATES } else { 0 }))
     }
 
+    /// Like `similar`, for a place where the name is written without quotes.
+    pub fn similar_word<'n>(&self, name: &str, candidates: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+        self.similar(name, candidates).filter(|meant| tfsense_syntax::is_identifier(meant))
+    }
+
     /// Converts the value of `expr`, or pins the fault on the innermost literal that causes it.
     pub fn convert_or_fault(
         &mut self,

@@ -93,7 +93,7 @@ impl<'a> Evaluator<'a> {
         };
         let one = self.steps(value, key);
         if let (Type::Object(outputs), false) = (&one.ty, name.text.is_empty() || is_output(&name.text)) {
-            let meant = self.similar(&name.text, outputs.iter().map(|output| output.name.as_str()));
+            let meant = self.similar_word(&name.text, outputs.iter().map(|output| output.name.as_str()));
             let message = format!("The module `{}` has no output `{}`.", call.address().name, name.text);
             self.fault(FaultKind::UnknownAttribute, name.span, message).suggest(meant);
             return self.steps(Value::DYNAMIC, rest);

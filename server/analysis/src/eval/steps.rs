@@ -46,7 +46,11 @@ impl Evaluator<'_> {
                 Type::Map(_) => format!("This map has no key `{text}`."),
                 _ => format!("This object has no attribute `{text}`."),
             };
-            self.fault(FaultKind::UnknownAttribute, name.span, message).suggest(meant);
+            let fault = self.fault(FaultKind::UnknownAttribute, name.span, message);
+            match meant.filter(|key| !tfsense_syntax::is_identifier(key)) {
+                Some(key) => fault.suggest_at(step, quoted_key(key).map(|key| format!("[{key}]")).as_deref()),
+                None => fault.suggest(meant),
+            };
             return Value::DYNAMIC;
         }
         let found = if value.is_null() { "null".to_owned() } else { describe_type(&value.ty) };
@@ -112,7 +116,7 @@ impl Evaluator<'_> {
             return self.invalid_index(span, format!("There is no index {shown}: the length is {length}."));
         };
         let meant = self.similar_member(value, name).filter(|_| key_expr.as_str().is_some());
-        let meant = meant.and_then(|meant| display_value(&Value::string(meant), 200));
+        let meant = meant.and_then(quoted_key);
         let message = format!("This {} has no key {shown}.", if is_collection { "map" } else { "object" });
         self.fault(FaultKind::UnknownAttribute, key_expr.span, message).suggest(meant.as_deref());
         Value::DYNAMIC
@@ -175,4 +179,8 @@ pub(super) fn open_splats(steps: &[Step]) -> usize {
     let before_attributes = steps.iter().rfind(|step| !is_dotted(step));
     steps.iter().filter(|step| step.kind == StepKind::Splat).count()
         + usize::from(before_attributes.is_some_and(|step| step.kind == StepKind::AttributeSplat))
+}
+
+fn quoted_key(key: &str) -> Option<String> {
+    display_value(&Value::string(key), 200)
 }

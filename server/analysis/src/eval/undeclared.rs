@@ -65,11 +65,11 @@ impl Evaluator<'_> {
         }
         let same_kind = || module.declarations_of(address.kind).map(|it| it.address()).take(MAX_SCANNED);
         let names = || same_kind().filter(|it| it.type_name == address.type_name).map(|it| it.name.as_str());
-        if let Some(name) = self.similar(&address.name, names()) {
+        if let Some(name) = self.similar_word(&address.name, names()) {
             return Some((mention.name.span, name.to_owned()));
         }
         let types = same_kind().filter(|it| it.name == address.name).map(|it| it.type_name.as_str());
-        if let Some(type_name) = self.similar(&address.type_name, types) {
+        if let Some(type_name) = self.similar_word(&address.type_name, types) {
             let meant = Address::typed(address.kind, type_name, address.name.clone());
             return Some((mention.address_span(), meant.to_string()));
         }
@@ -82,7 +82,7 @@ impl Evaluator<'_> {
     fn similar_in_scope(&self, name: &str) -> Option<&str> {
         let iterators = self.site.iterators(self.argument).filter_map(|dynamic| dynamic.iterator_name());
         let variables = self.bindings.iter().map(|(name, _)| name);
-        self.similar(name, variables.chain(iterators).map(|name| name.text.as_str()))
+        self.similar_word(name, variables.chain(iterators).map(|name| name.text.as_str()))
     }
 
     pub(super) fn incomplete(&mut self, kind: AddressKind, reference: &Reference) {

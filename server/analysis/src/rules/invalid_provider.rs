@@ -69,6 +69,7 @@ fn undeclared(module: &Module, address: &Address, expr: &Expr) -> Option<Diagnos
         _ => format!("No `provider \"{provider}\"` block has `alias = \"{alias}\"`."),
     };
     let known: Vec<String> = module.declarations_of(AddressKind::Provider).map(|it| it.address().to_string()).collect();
-    let meant = nearest(&address.to_string(), known.iter().map(String::as_str));
+    let meant = nearest(&address.to_string(), known.iter().map(String::as_str))
+        .filter(|meant| meant.split('.').all(tfsense_syntax::is_identifier));
     Some(Diagnostic::new(&RULE, expr.span, message).suggesting(expr.span, meant))
 }

@@ -54,6 +54,9 @@ pub(super) fn quoted(expr: &Expr) -> Option<Diagnostic> {
     let diagnostic =
         Diagnostic::new(&super::deprecated::RULE, expr.span, "Quotes are deprecated here. Write it without them.");
     let (diagnostic, bare) = (diagnostic.tagged(crate::Tag::Deprecated), tfsense_syntax::parse_expression(text));
-    let is_reference = bare.as_reference().is_some() && bare.span.len() as usize == text.len() && !text.contains('\n');
+    // In a list, `for` would start a loop.
+    let is_reference = bare.as_reference().is_some_and(|it| it.root.text != "for")
+        && bare.span.len() as usize == text.len()
+        && !text.contains('\n');
     Some(if is_reference { diagnostic.with_fix("Remove the quotes", vec![edit]) } else { diagnostic })
 }

@@ -454,3 +454,21 @@ resource "kubernetes_namespace_v1" "a" {
         "#]],
     );
 }
+
+#[test]
+fn a_fix_changes_the_form_around_it_where_it_must() {
+    check_fix(
+        "resource \"kubernetes_secret_v1\" \"a\" { metadata = { name = \"a\" } }\n",
+        expect![[r#"
+            resource "kubernetes_secret_v1" "a" {
+              metadata {
+                name = "a"
+              }
+            }
+        "#]],
+    );
+    check_fix(
+        r#"output "a" { value = { "a/b" = 1 }.a_b }"#,
+        expect![[r#"output "a" { value = { "a/b" = 1 }["a/b"] }"#]],
+    );
+}
