@@ -6,9 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use tfsense_analysis::{ModuleCall, module_calls};
+use tfsense_analysis::{ModuleCall, SourceFile, module_calls};
+use tfsense_syntax::Piece;
 
 use super::disk::normalized;
+use super::read::Content;
 use super::{Workspace, cached};
 
 pub struct Call {
@@ -30,6 +32,15 @@ impl Call {
     }
 }
 
+/// Whether an edit has left a file's `module` blocks alone, as most do.
+pub fn are_untouched(old: &Content, new: &Content) -> bool {
+    fn calls(file: &SourceFile) -> impl Iterator<Item = *const Piece> {
+        let pieces = file.tree.pieces().iter().map(|placed| &placed.piece);
+        pieces.filter(|piece| piece.body.block("module").is_some()).map(Arc::as_ptr)
+    }
+    matches!((old, new), (Ok(old), Ok(new)) if calls(old).eq(calls(new)))
+}
+
 impl Workspace {
     pub(super) fn calls(&self, directory: &Path) -> Arc<[Call]> {
         cached(&self.calls, directory, || {
@@ -38,7 +49,7 @@ impl Workspace {
         })
     }
 
-    /// After an edit, which seldom changes them.
+    /// After an edit that may have changed them.
     pub(super) fn refresh_calls(&self, directory: &Path) {
         let Some(known) = self.calls.get(directory).map(|it| it.clone()) else { return };
         let calls = module_calls(&self.configuration_files(directory));

@@ -154,6 +154,7 @@ impl Workspace {
     }
 
     pub fn set_buffer(&mut self, path: &Arc<Path>, content: Content) {
+        let keeps_calls = self.buffers.get(path).is_some_and(|old| calls::are_untouched(old, &content));
         let is_new = self.buffers.insert(path.clone(), Arc::new(content)).is_none();
         self.revision += 1;
         if is_new {
@@ -164,7 +165,7 @@ impl Workspace {
         for link in &links {
             self.files.remove(link);
         }
-        for file in links.iter().chain([path]) {
+        for file in links.iter().chain([path]).filter(|_| !keeps_calls) {
             self.refresh_calls(directory_of(file));
         }
     }
