@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::lexer::{BYTE_ORDER_MARK, lex};
 use crate::parser::Parser;
-use crate::split::{Seam, split};
-use crate::{Piece, Span, SyntaxError, json};
+use crate::split::{Cut, Seam, split};
+use crate::{Item, Piece, Span, SyntaxError, json};
 
 /// A parsed file of less than 4 GB. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -25,6 +25,15 @@ pub struct Placed {
 }
 
 impl Placed {
+    /// Up to the end of the line that opens its block, if all is well that far. The piece before depends on no more of this one.
+    fn head_length(&self) -> Option<u32> {
+        let [Item::Block(block)] = &*self.piece.body.items else { return None };
+        let (header, body) = self.piece.text.split_at_checked(block.body.span.start as usize)?;
+        let line_end = ["\n", "\r\n"].into_iter().find(|end| header.ends_with('{') && body.starts_with(end))?;
+        let length = (header.len() + line_end.len()) as u32;
+        self.piece.errors.iter().all(|error| error.span.start >= length).then_some(length)
+    }
+
     /// Where the piece lies in the file.
     pub fn span(&self) -> Span {
         Span::new(self.offset, self.offset + self.length)
@@ -110,8 +119,11 @@ impl Tree {
         // One untouched piece at the end shows that the boundaries line up again.
         let end = self.pieces.len().min(self.piece_index_at(edit.replaced.end) + 2);
         let mut window = self.first_affected(start)..end;
+        // Mostly its first line is enough for that, however long it is.
+        let last = &self.pieces[end - 1];
+        let mut head = last.head_length().filter(|_| last.offset > edit.replaced.end);
         loop {
-            match self.reparse(window, &edit) {
+            match self.reparse(window, head.take(), &edit) {
                 Ok(tree) => return tree,
                 Err(wider) => window = wider,
             }
@@ -135,23 +147,31 @@ impl Tree {
             }
         }
         // Where a piece ends depends on the first line of the next.
-        first.saturating_sub(1)
+        let placed = &self.pieces[first];
+        let keeps_head = placed.head_length().is_some_and(|length| placed.offset + length <= offset);
+        if keeps_head { first } else { first.saturating_sub(1) }
     }
 
-    /// Parses the pieces in `window` again, or says which wider window the edit reaches into.
-    fn reparse(&self, window: Range<usize>, edit: &Edit) -> Result<Self, Range<usize>> {
+    /// Parses the pieces in `window` again, or says which wider window the edit reaches into. With `head`, only
+    /// that many bytes of the last piece are read.
+    fn reparse(&self, window: Range<usize>, head: Option<u32>, edit: &Edit) -> Result<Self, Range<usize>> {
         let (before, after) = (&self.pieces[..window.start], &self.pieces[window.end..]);
         let base = self.pieces[window.start].offset;
-        let mut text = self.text_of(window.clone());
+        let mut text = self.text_of(window.start..window.end - usize::from(head.is_some()));
+        text.extend(head.map(|length| self.pieces[window.end - 1].piece.slice(Span::new(0, length))));
         text.replace_range(Span::new(edit.replaced.start - base, edit.replaced.end - base).range(), edit.new_text);
         let lexed = lex(&text, base == 0);
         let mut cuts = split(&text, &lexed, after.iter().map(|placed| placed.seam.stray_braces).sum());
 
         let mut kept = window.end;
-        if !after.is_empty() {
+        if !after.is_empty() || head.is_some() {
             kept -= 1;
             let lines_up =
                 cuts.pop().is_some_and(|last| last.span.start + base == edit.moved(self.pieces[kept].offset));
+            let is_balanced = |cut: &Cut| !cut.seam.has_unclosed_brace && cut.seam.stray_braces == 0;
+            if head.is_some() && !(lines_up && cuts.iter().all(|cut| is_balanced(cut) && cut.seam.lookahead == 0)) {
+                return Err(window);
+            }
             if !lines_up || cuts.iter().any(|cut| cut.seam.lookahead == u32::MAX) {
                 return Err(window.start..self.pieces.len().min(window.end + 3 * window.len()));
             }

@@ -43,8 +43,9 @@ fn every_prefix_gives_a_sound_tree() {
 fn edits_give_the_tree_of_a_fresh_parse() {
     let mut rng = Rng::with_seed(2);
     let small_pieces = "a {\n  b = 1\n}\nc = 2\n  d {\n}\n".repeat(5);
+    let blocks = "# c\na \"l\" {\n  b = [1]\nc {\n}\n}\n\nd {\r\n}\r\n".repeat(3);
     for round in 0..400 {
-        let mut text = if round % 4 == 0 { SAMPLE } else { &small_pieces }.to_owned();
+        let mut text = [SAMPLE, &small_pieces, &small_pieces, &blocks][round % 4].to_owned();
         let mut tree = Tree::parse(&text);
         for _ in 0..12 {
             let (from, length) = (rng.usize(..=text.len()), [0, 0, 1, 2, 20][rng.usize(..5)]);
