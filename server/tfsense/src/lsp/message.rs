@@ -10,8 +10,6 @@ use serde_json::Value;
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp_server::ls_types::Uri;
 
-use super::requests::completion;
-
 const NOT_IN_A_PATH: &AsciiSet = &CONTROLS
     .add(b' ')
     .add(b'"')
@@ -61,7 +59,6 @@ impl Codec {
                 .map_or_else(|_| invalid(id.unwrap_or_default(), Error::invalid_request()), Incoming::Response);
         };
         let params = fields.remove("params").filter(|_| method != "shutdown");
-        let method = if method == "textDocument/completion" { completion::METHOD.to_owned() } else { method };
         let mut request = Request::build(method);
         if let Some(mut params) = params {
             self.mend_uris(&mut params);

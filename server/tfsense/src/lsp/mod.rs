@@ -11,6 +11,7 @@ mod frames;
 mod links;
 mod message;
 mod publish;
+mod reply;
 mod requests;
 mod search;
 mod server;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use serde::Serialize;
 use tfsense_analysis::features::Vantage;
 use tokio::sync::{Notify, mpsc};
 use tower_lsp_server::jsonrpc::{Error, Result};
@@ -13,6 +14,7 @@ use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::capabilities::{self, ClientFeatures};
 use super::publish::Publication;
+use super::reply::{ResultSlot, encoded};
 use super::search::{Jobs, Progress, Search};
 use super::snapshot::Snapshot;
 use super::state::State;
@@ -25,6 +27,7 @@ use crate::workspace::Workspace;
 const DISK_SETTLING: Duration = Duration::from_millis(30);
 
 pub struct Server {
+    pub result: ResultSlot,
     client: Client,
     state: Mutex<State>,
     jobs: Arc<Jobs>,
@@ -88,6 +91,16 @@ impl LanguageServer for Server {
             }
         });
         Ok(None)
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let list = self.snapshot(&params.text_document_position.text_document).and_then(|snapshot| {
+            let neighbours = || requests::completion::precedents(&self.state.lock().workspace, &snapshot);
+            let (list, origin) = requests::completion::handle(&snapshot, &params, &neighbours)?;
+            *self.latest_completion.lock() = Some(origin);
+            Some(list)
+        });
+        self.result.fill(encoded(&list)?)
     }
 
     async fn completion_resolve(&self, item: CompletionItem) -> Result<CompletionItem> {
@@ -199,20 +212,17 @@ impl Server {
         let changed = Arc::new(Notify::new());
         tokio::spawn(forward_changes(changed.clone(), events.clone()));
         let state = Mutex::new(State::new(Workspace::watching(move || changed.notify_one())));
-        LspService::build(|client| Self { client, state, jobs: Arc::default(), latest_completion: None.into(), events })
-            .custom_method(requests::completion::METHOD, Self::complete)
-            .custom_method("tfsense/providers", Self::providers)
-            .custom_method("window/workDoneProgress/cancel", Self::cancel_progress)
-            .finish()
-    }
-
-    async fn complete(&self, params: CompletionParams) -> Result<Option<String>> {
-        self.answer(&params.text_document_position.text_document, |snapshot| {
-            let neighbours = || requests::completion::precedents(&self.state.lock().workspace, snapshot);
-            let (list, origin) = requests::completion::handle(snapshot, &params, &neighbours)?;
-            *self.latest_completion.lock() = Some(origin);
-            serde_json::to_string(&list).ok()
+        LspService::build(|client| Self {
+            result: ResultSlot::default(),
+            client,
+            state,
+            jobs: Arc::default(),
+            latest_completion: None.into(),
+            events,
         })
+        .custom_method("tfsense/providers", Self::providers)
+        .custom_method("window/workDoneProgress/cancel", Self::cancel_progress)
+        .finish()
     }
 
     async fn providers(&self, params: requests::providers::Params) -> Result<Vec<requests::providers::Provider>> {
@@ -228,41 +238,40 @@ impl Server {
     }
 
     /// For a request that one module can answer.
-    fn answer<T>(
+    fn answer<T: Serialize>(
         &self,
         document: &TextDocumentIdentifier,
         handle: impl FnOnce(&Snapshot) -> Option<T>,
     ) -> Result<Option<T>> {
-        Ok(self.snapshot(document).and_then(|snapshot| handle(&snapshot)))
+        self.result.fill(encoded(&self.snapshot(document).and_then(|snapshot| handle(&snapshot)))?)
     }
 
-    /// For a request that may also look into the modules that this one calls.
+    /// For a request that has a short result, and may also look into the modules that this one calls.
     fn navigate<T>(
         &self,
         document: &TextDocumentIdentifier,
         handle: impl FnOnce(&Snapshot, Vantage<'_>) -> Option<T>,
     ) -> Result<Option<T>> {
-        self.answer(document, |snapshot| {
+        Ok(self.snapshot(document).and_then(|snapshot| {
             let (module, state) = (&snapshot.module, &self.state);
-            handle(snapshot, Vantage { module, surroundings: &AtHand { module, state } })
-        })
+            handle(&snapshot, Vantage { module, surroundings: &AtHand { module, state } })
+        }))
     }
 
     /// For a request about the whole workspace.
-    async fn search<T: Send + 'static>(
+    async fn search<T: Serialize>(
         &self,
         title: &'static str,
         progress: WorkDoneProgressParams,
-        handle: impl FnOnce(&Search) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+        handle: impl FnOnce(&Search) -> Result<Option<T>> + Send + 'static,
+    ) -> Result<Option<T>> {
         let search = Search::new(&mut self.state.lock());
-        self.jobs
-            .run(search, Progress { client: self.client.clone(), title, token: progress.work_done_token }, handle)
-            .await
+        let progress = Progress { client: self.client.clone(), title, token: progress.work_done_token };
+        self.result.fill(self.jobs.run(search, progress, |search| encoded(&handle(search)?)).await?)
     }
 
     /// For a request that starts in a document and may need the whole workspace.
-    async fn search_from<T: Send + 'static>(
+    async fn search_from<T: Serialize>(
         &self,
         document: &TextDocumentIdentifier,
         title: &'static str,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::thread;
 
 use rustc_hash::FxHashMap;
 use tfsense_analysis::FileKind;
@@ -14,7 +15,10 @@ use super::links::Links;
 use super::publish::Publisher;
 use super::snapshot::Snapshot;
 use super::uris::{self, Alias};
-use crate::workspace::{Root, Workspace, directory_of, read};
+use crate::workspace::{Root, Workspace, directory_of, parallel, read};
+
+/// A document of this many bytes takes long enough to parse that its module's other files are read meanwhile.
+const WORTH_A_THREAD: usize = 16 << 10;
 
 /// The editor's side of things. Requests share it, and an edit copies it only while a search still runs.
 #[derive(Clone, Default)]
@@ -83,7 +87,13 @@ impl State {
             _ => FileKind::Config,
         });
         let parsed = self.workspace.parsed_as(&path, &item.text);
-        let mut document = Document::new(item.uri.clone(), path.clone(), kind, item.version, &item.text, parsed);
+        let mut document = thread::scope(|scope| {
+            if item.text.len() > WORTH_A_THREAD && self.workspace.is_unvisited(&path) {
+                let reader = thread::Builder::new().stack_size(parallel::STACK_BYTES);
+                drop(reader.spawn_scoped(scope, || self.workspace.read_neighbours(&path)));
+            }
+            Document::new(item.uri.clone(), path.clone(), kind, item.version, &item.text, parsed)
+        });
         let content = document.content();
         Arc::make_mut(&mut self.editor).documents.insert(path.clone(), document);
         self.paths.insert(item.uri, path.clone());

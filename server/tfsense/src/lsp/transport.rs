@@ -16,6 +16,7 @@ use tower_service::Service;
 use super::frames::{Fault, Frames, MAX_MESSAGE_BYTES};
 use super::message::{Codec, Incoming};
 use super::publish::Publication;
+use super::reply::Reply;
 use super::server::Server;
 use super::stdio::{self, Output};
 
@@ -25,7 +26,7 @@ const PATIENCE_AT_EXIT: Duration = Duration::from_secs(1);
 
 /// What other tasks have for the loop.
 pub enum Event {
-    Answered(Response),
+    Answered(Reply),
     DiskChanged,
     EditorDied,
 }
@@ -80,7 +81,7 @@ pub async fn run() -> io::Result<bool> {
             sent = connection.outbox.send(), if is_sending => if sent.is_err() { return Ok(connection.is_shut_down) },
             Some(request) = client.next(), if !is_full => connection.send(&request)?,
             Some(event) = inbox.recv() => match event {
-                Event::Answered(response) => connection.send(&response)?,
+                Event::Answered(reply) => connection.send(&reply)?,
                 Event::DiskChanged => connection.has_work = true,
                 Event::EditorDied => return Ok(connection.is_shut_down),
             },
@@ -93,40 +94,28 @@ pub async fn run() -> io::Result<bool> {
     Ok(connection.is_shut_down)
 }
 
-/// A response whose handler has written the JSON itself.
-#[derive(Serialize)]
-struct Encoded<'a> {
-    jsonrpc: &'static str,
-    id: &'a Id,
-    result: &'a serde_json::value::RawValue,
-}
-
 impl Connection {
     fn handle(&mut self, request: Request) -> io::Result<()> {
-        let is_completion = request.method() == super::requests::completion::METHOD;
-        let is_typing_aid = is_completion || request.method() == "textDocument/signatureHelp";
+        let is_typing_aid = matches!(request.method(), "textDocument/completion" | "textDocument/signatureHelp");
         let is_shutdown = request.method() == "shutdown";
         let id = request.id().cloned();
         if id.is_some() && !is_typing_aid && self.has_work {
             let publications = self.service.inner().publish_edited();
             self.publish(publications)?;
         }
-        let mut answer = Box::pin(guarded(id, self.service.call(request)));
+        let slot = self.service.inner().result.clone();
+        let call = guarded(id, self.service.call(request));
+        let mut answer = Box::pin(call.map(move |response| Some(slot.reply(response?))));
         // Nearly every handler is done at once. So edits apply in their order, and a request sees those before it.
         match answer.as_mut().now_or_never() {
-            Some(Some(response)) => {
-                self.is_shut_down |= is_shutdown && response.is_ok();
-                match response.result().and_then(|result| result.as_str()).filter(|_| is_completion) {
-                    Some(json) => {
-                        self.send(&Encoded { jsonrpc: "2.0", id: response.id(), result: serde_json::from_str(json)? })?;
-                    }
-                    None => self.send(&response)?,
-                }
+            Some(Some(reply)) => {
+                self.is_shut_down |= is_shutdown && matches!(&reply, Reply::Whole(response) if response.is_ok());
+                self.send(&reply)?;
             }
             Some(None) => {}
             None => {
                 let events = self.events.clone();
-                tokio::spawn(answer.map(move |response| response.map(|it| events.send(Event::Answered(it)).is_ok())));
+                tokio::spawn(answer.map(move |reply| reply.map(|it| events.send(Event::Answered(it)).is_ok())));
             }
         }
         self.has_work = !self.is_shut_down && self.service.inner().has_work();

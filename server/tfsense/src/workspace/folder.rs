@@ -116,6 +116,15 @@ impl Workspace {
         self.files.entry(path.clone()).or_insert(content).clone()
     }
 
+    /// Whether the file lies in a folder of which nothing has been read yet.
+    pub fn is_unvisited(&self, path: &Path) -> bool {
+        path.is_absolute() && !self.listings.contains_key(directory_of(path))
+    }
+
+    pub fn read_neighbours(&self, path: &Path) {
+        self.contents(self.listing(directory_of(path)).configuration().filter(|other| ***other != *path));
+    }
+
     /// The parsed `.tf` files of a folder, without making a module of them.
     pub fn configuration_files(&self, directory: &Path) -> Vec<SourceFile> {
         readable(&self.contents(self.listing(directory).configuration()))

@@ -15,10 +15,6 @@ use super::hover::documentation;
 use crate::lsp::snapshot::{KeptSnapshot, Snapshot};
 use crate::workspace::Workspace;
 
-/// The library's result type for the protocol's method lacks `itemDefaults`, and the tree of JSON values that it makes
-/// of a long list costs more than the list does. So the request is routed under this name, and answered with JSON text.
-pub const METHOD: &str = "tfsense/completion";
-
 pub const TRIGGERS: [&str; 3] = [".", "\"", "/"];
 
 /// For a client that does not say that it resolves items, a list up to this length has its documentation in place.
@@ -34,6 +30,7 @@ pub struct Origin {
     offset: u32,
 }
 
+/// The library's own type lacks `itemDefaults`.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct List {
