@@ -49,8 +49,10 @@ export class Sandbox {
     this.cleanups.push(cleanup);
   }
 
-  putServerOnPath(): void {
-    fs.copyFileSync(provided("TFSENSE"), path.join(this.home, "bin/tfsense"));
+  putServerOnPath(): string {
+    const program = path.join(this.home, "bin/tfsense");
+    fs.copyFileSync(provided("TFSENSE"), program);
+    return program;
   }
 
   /** File names count from the module's folder. */

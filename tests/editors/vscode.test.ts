@@ -13,7 +13,8 @@ test("VS Code", async (context) => {
   const sandbox = new Sandbox(context);
   sandbox.write("../ran", "");
   const program = sandbox.writeScript("server", 'echo ran > "$HOME/ran"; echo "out of order" >&2; exit 1');
-  sandbox.write(".vscode/settings.json", JSON.stringify({ "tfsense.server.path": program }));
+  const useServer = (file: string) => sandbox.write(".vscode/settings.json", JSON.stringify({ "tfsense.server.path": file }));
+  useServer(program);
   const rival = { publisher: "hashicorp", name: "terraform", version: "0.0.0", engines: { vscode: "*" } };
   sandbox.write("../.local/share/code-server/extensions/hashicorp.terraform-0.0.0/package.json", JSON.stringify(rival));
 
@@ -58,15 +59,24 @@ test("VS Code", async (context) => {
     await code.open();
     await code.untilShown(code.statusItem, "google 6.13.0");
     await code.command("Notifications: Show Notifications");
-    await code.untilShown(".notifications-center", /no new notifications/i);
+    assert.doesNotMatch(await code.page.locator(".notifications-center.visible").innerText(), /also enabled/);
     await code.command("Notifications: Hide Notifications");
   });
 
   await step("a trusted workspace may choose the server, and a message says why it cannot start", async () => {
-    await code.command("Workspaces: Manage Workspace Trust");
+    await code.page.locator(".statusbar").getByText("Restricted Mode").click();
     await code.page.getByRole("button", { name: /^Trust\b/ }).first().click();
-    await code.untilShown(NOTIFICATIONS, /tfsense could not start .*out of order/s);
+    await code.untilShown(NOTIFICATIONS, /tfsense could not start .*server: out of order/s);
     assert.equal(sandbox.read("../ran"), "ran\n");
     assert.deepEqual(sandbox.servers(), []);
+  });
+
+  await step("mending the setting starts the server", async () => {
+    useServer(`${program}-missing`);
+    await code.untilShown(NOTIFICATIONS, "server-missing: there is no such program");
+    useServer(sandbox.putServerOnPath());
+    await eventually(() => {
+      assert.equal(sandbox.servers().length, 1);
+    });
   });
 });

@@ -1,9 +1,13 @@
+import assert from "node:assert/strict";
 import path from "node:path";
 import { type Locator, type Page, chromium } from "playwright-core";
 
 import { type Sandbox, provided } from "./sandbox.js";
 import type { Editor } from "./scenario.js";
 import { PATIENCE_MS, eventually, untilShown } from "./wait.js";
+
+/** VS Code drops a request or closes a widget when some other event overtakes it, so actions are tried again. */
+const ONE_TRY = { timeout: PATIENCE_MS / 10 };
 
 /** VS Code as code-server serves it, in a headless Chromium. */
 export class VsCode implements Editor {
@@ -78,28 +82,38 @@ export class VsCode implements Editor {
     await untilShown(read, expected);
   }
 
-  /** Presses a key, or acts, until a widget shows, since VS Code drops a request that another event overtakes. */
-  private summon(action: string | (() => Promise<void>), selector: string): Promise<Locator> {
-    const widget = this.page.locator(selector);
+  /** Acts until a widget shows. */
+  private summon(selector: string, action: () => Promise<void>): Promise<Locator> {
+    const widget = this.page.locator(selector).filter({ visible: true }).first();
     return eventually(async () => {
-      if (!(await widget.isVisible())) await (typeof action === "string" ? this.page.keyboard.press(action) : action());
-      await widget.waitFor({ timeout: PATIENCE_MS / 10 });
+      if (!(await widget.isVisible())) await action();
+      await widget.waitFor(ONE_TRY);
       return widget;
+    });
+  }
+
+  /** Acts until main.tf has changed. */
+  private async edit(action: () => Promise<void>): Promise<void> {
+    const before = this.sandbox.read("main.tf");
+    const isEdited = (): boolean => this.sandbox.read("main.tf") !== before;
+    await eventually(async () => {
+      if (!isEdited()) await action();
+      await eventually(() => {
+        assert(isEdited(), "main.tf has not changed");
+      }, ONE_TRY.timeout);
     });
   }
 
   /** Fills in the quick input, and accepts its first row once that shows a text. */
   private async pick(typed: string, expected: string): Promise<void> {
-    const input = await this.summon("F1", ".quick-input-box input");
-    // The palette lists only the commands that were available when it was filled.
+    const input = this.page.locator(".quick-input-box input");
     await eventually(async () => {
-      await input.fill("");
-      await input.fill(typed);
-      const row = this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: expected });
-      await row.waitFor({ timeout: PATIENCE_MS / 10 });
+      await this.page.keyboard.press("F1");
+      await input.fill(typed, ONE_TRY);
+      await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: expected }).waitFor(ONE_TRY);
+      await input.press("Enter", ONE_TRY);
+      await input.waitFor({ state: "hidden", ...ONE_TRY });
     });
-    await input.press("Enter");
-    await input.waitFor({ state: "hidden" });
   }
 
   command(title: string): Promise<void> {
@@ -116,7 +130,8 @@ export class VsCode implements Editor {
 
   async complete(prefix: string, label: string, value: string): Promise<void> {
     await this.page.keyboard.type(prefix);
-    await this.untilShown(".suggest-widget.visible .monaco-list-row.focused", label);
+    const item = `.suggest-widget.visible .monaco-list-row.focused:has-text("${label}")`;
+    await this.summon(item, () => this.page.keyboard.press("Control+Space"));
     await this.page.keyboard.press("Enter");
     await this.untilShown(".editor-instance .view-lines", `${label} = `);
     await this.page.keyboard.type(value);
@@ -124,21 +139,22 @@ export class VsCode implements Editor {
   }
 
   async hover(expected: string): Promise<void> {
-    await this.summon(() => this.command("Show or Focus Hover"), `.monaco-hover:has-text("${expected}")`);
+    await this.summon(`.monaco-hover:has-text("${expected}")`, () => this.command("Show or Focus Hover"));
   }
 
   async untilError(message: RegExp | undefined): Promise<void> {
     await this.untilShown('[id="status.problems"]', message ? /^\s*1\s+0\s*$/ : /^\s*0\s+0\s*$/);
     if (!message) return;
-    await this.summon(() => this.command("Go to Next Problem (Error, Warning, Info)"), ".marker-widget");
+    await this.summon(".marker-widget", () => this.command("Go to Next Problem (Error, Warning, Info)"));
     await this.untilShown(".marker-widget", message);
     await this.page.keyboard.press("Escape");
   }
 
-  async applyAction(title: string): Promise<void> {
-    await this.summon("Control+.", ".action-widget");
-    await this.untilShown(".action-widget .monaco-list-row.focused", title);
-    await this.page.keyboard.press("Enter");
+  applyAction(title: string): Promise<void> {
+    return this.edit(async () => {
+      await this.page.keyboard.press("Control+.");
+      await this.page.locator(`.action-widget .monaco-list:has(.focused:has-text("${title}"))`).press("Enter", ONE_TRY);
+    });
   }
 
   async openDocumentation(): Promise<void> {
@@ -148,13 +164,16 @@ export class VsCode implements Editor {
   }
 
   format(): Promise<void> {
-    return this.command("Format Document");
+    return this.edit(() => this.command("Format Document"));
   }
 
-  async rename(name: string): Promise<void> {
-    const input = await this.summon("F2", "input.rename-input");
-    await input.fill(name);
-    await input.press("Enter");
+  rename(name: string): Promise<void> {
+    const input = this.page.locator("input.rename-input");
+    return this.edit(async () => {
+      if (!(await input.isVisible())) await this.page.keyboard.press("F2");
+      await input.fill(name, ONE_TRY);
+      await input.press("Enter", ONE_TRY);
+    });
   }
 
   /** The settings save each change. */

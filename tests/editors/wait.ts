@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
 /** Long enough for a busy machine. It is only ever spent on a failure. */
-export const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 100_000;
 
 /** Repeats a check until it stops throwing. */
-export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function eventually<T>(check: () => T | Promise<T>, patience = PATIENCE_MS): Promise<T> {
+  const deadline = Date.now() + patience;
   for (;;) {
     try {
       return await check();

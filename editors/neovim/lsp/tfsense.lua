@@ -19,7 +19,7 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { 'tfsense', 'serve' },
-  filetypes = { 'terraform', 'terraform-vars', 'opentofu', 'opentofu-vars' },
+  filetypes = { 'terraform', 'terraform-vars' },
   -- In order of preference: the widest root lets the server see a module's callers.
   root_markers = { '.git', '.tfsense.toml', '.terraform.lock.hcl' },
   -- Before any buffer is attached, so that it runs ahead of the handler that expands the skeleton.

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { type ExecFileException, execFile } from "node:child_process";
 import path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
@@ -94,12 +94,13 @@ export class Server {
 
 function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  switch ((error as NodeJS.ErrnoException).code) {
+  const { code, stderr, message } = error as ExecFileException;
+  switch (code) {
     case "ENOENT":
       return "there is no such program";
     case "EACCES":
       return "it is not executable";
     default:
-      return error.message.trim();
+      return stderr?.trim() || message.trim();
   }
 }
