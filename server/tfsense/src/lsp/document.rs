@@ -66,7 +66,7 @@ impl Document {
         // It is taken, so that a panic leaves no tree that disagrees with the text.
         let (parsed, length) = (self.parsed.take(), self.text.len_bytes());
         let file = match (parsed, self.unparsed.take()) {
-            _ if length > MAX_FILE_BYTES => return Err(Problem::unreadable(&self.path, too_large())),
+            _ if length > MAX_FILE_BYTES => return Err(Problem::unreadable(&self.path, too_large()).into()),
             (Some(file), None) => file,
             (Some(file), Some(Unchanged { start, end })) => {
                 let replaced = Span::new(start as u32, file.tree.len() - end as u32);

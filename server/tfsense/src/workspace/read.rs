@@ -13,7 +13,7 @@ use super::problem::{FILE_ENCODING, Problem, name_of};
 pub const MAX_FILE_BYTES: usize = 32 << 20;
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub type Content = Result<SourceFile, Problem>;
+pub type Content = Result<SourceFile, Box<Problem>>;
 
 pub fn kind_of(path: &Path) -> Option<FileKind> {
     FileKind::of(&path.file_name()?.to_string_lossy())
@@ -53,7 +53,7 @@ pub fn parse(path: &Arc<Path>, kind: FileKind, bytes: io::Result<Vec<u8>>) -> Co
     let wrong_encoding =
         |what| Problem::new(path, &FILE_ENCODING, format!("`{}` {what}. Save it as UTF-8.", name_of(path)));
     if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, 0, ..] | [_, 0, _, 0, ..] = bytes {
-        return Err(wrong_encoding("is UTF-16, which Terraform does not read"));
+        return Err(wrong_encoding("is UTF-16, which Terraform does not read").into());
     }
     if let Ok(text) = str::from_utf8(bytes) {
         return Ok(SourceFile::parse(path.clone(), kind, text));
@@ -61,7 +61,9 @@ pub fn parse(path: &Arc<Path>, kind: FileKind, bytes: io::Result<Vec<u8>>) -> Co
     let text = String::from_utf8_lossy(bytes);
     let file = SourceFile::parse(path.clone(), kind, &text);
     match replacements(bytes).find(|&span| !is_in_comment(&file, span)) {
-        Some(span) => Err(wrong_encoding("has a byte that is not UTF-8, as Latin-1 text does").at(text.into(), span)),
+        Some(span) => {
+            Err(wrong_encoding("has a byte that is not UTF-8, as Latin-1 text does").at(text.into(), span).into())
+        }
         None => Ok(file),
     }
 }
