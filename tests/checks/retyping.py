@@ -5,10 +5,13 @@ A place counts if hover, on the uncut text, finds a schema or a declaration for 
 Its rank is taken after two typed letters, in the server's order, with no filtering by the client.
 """
 
+import argparse
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,29 +95,36 @@ def retype(client: Client, path: Path, cut: str) -> Iterator[tuple[Place, bool, 
         yield place, is_offered, is_near_top
 
 
+def tally(options: argparse.Namespace, path: Path) -> Counter[tuple[str, str]]:
+    """Retypes one file with a server of its own."""
+    # As editors do, the client asks for an item's documentation only when it shows it.
+    completion = {"completionItem": {"snippetSupport": True, "resolveSupport": {"properties": ["documentation"]}}}
+    with Client(options.tfsense, path.parent, {**CAPABILITIES, "textDocument": {"completion": completion}}) as client:
+        text = client.open(path)
+        counts = Counter((kind, "places") for place in places(text) for kind in (place.kind, "all"))
+        for place, is_offered, is_near_top in retype(client, path, options.cut):
+            outcomes = {"known": True, "offered": is_offered, "first five": is_near_top}
+            counts.update((kind, it) for kind in (place.kind, "all") for it in outcomes if outcomes[it])
+            if options.show > is_offered and not (is_offered and is_near_top):
+                lines, note = text[: place.start].split("\n"), " (ranked low)" if is_offered else ""
+                print(f"{path}:{len(lines)}: {lines[-1].lstrip()[-80:]}«{place.word}»{note}", flush=True)
+    return counts
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--cut", choices=("line", "file"), default="line", help="drop the rest of this")
     parser.add_argument("--min-offered", type=float, default=98, help="fail below this percentage")
-    parser.add_argument("--show", action="count", help="list the misses; twice: also the words ranked low")
+    parser.add_argument("--show", action="count", default=0, help="list the misses; twice: also what ranks low")
+    parser.add_argument("--jobs", type=int, help="files at a time; by default one for each processor")
     options = parser.parse_args()
 
-    # As editors do, the client asks for an item's documentation only when it shows it.
-    completion = {"completionItem": {"snippetSupport": True, "resolveSupport": {"properties": ["documentation"]}}}
-    capabilities = {**CAPABILITIES, "textDocument": {"completion": completion}}
-    counts: Counter[tuple[str, str]] = Counter()
     modules = chosen_modules(options)
-    for module in modules:
-        with Client(options.tfsense, module, capabilities) as client:
-            for path in sorted(module.glob("*.tf")):
-                text = client.open(path)
-                counts.update((kind, "places") for place in places(text) for kind in (place.kind, "all"))
-                for place, is_offered, is_near_top in retype(client, path, options.cut):
-                    outcomes = {"known": True, "offered": is_offered, "first five": is_near_top}
-                    counts.update((kind, it) for kind in (place.kind, "all") for it in outcomes if outcomes[it])
-                    if options.show and not (is_offered and (is_near_top or options.show < 2)):
-                        lines = text[: place.start].split("\n")
-                        print(f"{path}:{len(lines)}: {lines[-1].lstrip()[-80:]}«{place.word}»{' (ranked low)' * is_offered}")
+    paths = [path for module in modules for path in sorted(module.glob("*.tf"))]
+    counts: Counter[tuple[str, str]] = Counter()
+    with ProcessPoolExecutor(options.jobs) as pool:
+        for of_file in pool.map(partial(tally, options), paths):
+            counts += of_file
 
     def share(kind: str, outcome: str) -> float:
         return 100 * counts[kind, outcome] / max(counts[kind, "known"], 1)
