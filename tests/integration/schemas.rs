@@ -41,6 +41,51 @@ fn a_running_server_picks_up_an_import() {
     client.wait_for_codes("main.tf", &[]);
 }
 
+/// The file is what users have stored. Never write it again: a new format must still read it, or migrate it.
+#[test]
+fn a_store_of_format_1_opens_whole() {
+    let project = Project::new(MODULE).locked("toy", "1.2.0");
+    fs::create_dir_all(store(&project)).unwrap();
+    fs::write(store(&project).join("hashicorp+toy@1.2.0.pack"), include_bytes!("stored/format-1.pack")).unwrap();
+    let names = ["toy_box", "toy_box.size", "toy_box.key", "toy_box.lid", "toy_box.lid.hinges", "data.toy_box"];
+    let pages = names.iter().chain(&["provider::toy::wrap"]).map(|name| project.run(&["docs", name]).stdout);
+    expect![[r#"
+        resource "toy_box"
+        A box.
+        Requires `size`, `lid`.
+        `hashicorp/toy` 1.2.0, from the lock file.
+        https://registry.terraform.io/providers/hashicorp/toy/1.2.0/docs/resources/box
+        size: number
+        Required.
+        In litres.
+        `hashicorp/toy` 1.2.0, from the lock file.
+        https://registry.terraform.io/providers/hashicorp/toy/1.2.0/docs/resources/box#size
+        key: map(list(string))
+        Optional. Sensitive. Write-only: it is kept in neither plan nor state.
+        **Deprecated.**
+        `hashicorp/toy` 1.2.0, from the lock file.
+        https://registry.terraform.io/providers/hashicorp/toy/1.2.0/docs/resources/box#key
+        lid {}
+        Required block, at least 1, at most 2.
+        `hashicorp/toy` 1.2.0, from the lock file.
+        https://registry.terraform.io/providers/hashicorp/toy/1.2.0/docs/resources/box#lid
+        hinges: list(object({
+          side = string
+        }))
+        Optional, and computed when it is not set.
+        `hashicorp/toy` 1.2.0, from the lock file.
+        https://registry.terraform.io/providers/hashicorp/toy/1.2.0/docs/resources/box#hinges
+        data "toy_box"
+        Exports `weight`.
+        `hashicorp/toy` 1.2.0, from the lock file.
+        https://registry.terraform.io/providers/hashicorp/toy/1.2.0/docs/data-sources/box
+        provider::toy::wrap(paper string) string
+        Wraps it.
+        https://registry.terraform.io/providers/hashicorp/toy/1.2.0/docs/functions/wrap
+    "#]]
+    .assert_eq(&pages.collect::<String>().replace("\n\n", "\n"));
+}
+
 #[test]
 fn a_damaged_entry_is_reported_and_skipped() {
     let project = Project::new(MODULE).locked("toy", "1.2.0");
