@@ -9,6 +9,7 @@ mod cycle;
 mod deprecated;
 mod duplicate_argument;
 mod duplicate_declaration;
+mod ephemeral_value;
 mod exclusive_arguments;
 mod graph;
 #[cfg(test)]
@@ -97,6 +98,7 @@ pub static ALL: &[&Rule] = &[
     &invalid_count::RULE,
     &invalid_for_each::RULE,
     &sensitive_output::RULE,
+    &ephemeral_value::RULE,
     &invalid_type::RULE,
     &constant_condition::RULE,
     &provider_rules::invalid_value::RULE,
@@ -132,6 +134,7 @@ static CHECKS: &[fn(&Visit<'_>, &mut Report)] = &[
     invalid_override::check,
     invalid_address::check,
     invalid_type::check,
+    ephemeral_value::check,
     provider_rules::check,
     constant_condition::check,
 ];
