@@ -83,11 +83,12 @@ pub(super) fn declared_type(declaration: Declaration<'_>) -> Type {
     }
 }
 
-/// Recovery may have lost a part of the type, unless the text is whole up to a later `default` or `validation`.
+/// Recovery may have lost a part of the type, unless the text is whole from it to a later `default` or `validation`.
 fn may_be_cut_short(definition: Definition<'_>, argument: &Attribute) -> bool {
     let mut items = definition.block().into_iter().flat_map(|own| &own.body.items).map(|item| item.name());
     let later = items.find(|it| it.span.start > argument.span.end && matches!(&*it.text, "default" | "validation"));
-    definition.place.piece.errors.iter().any(|error| later.is_none_or(|name| error.span.start < name.span.start))
+    let is_near = |offset| later.is_none_or(|name| (argument.span.start..name.span.start).contains(&offset));
+    definition.place.piece.errors.iter().any(|error| is_near(error.span.start))
 }
 
 pub fn variable_type(variable: Declaration<'_>) -> Type {

@@ -253,6 +253,12 @@ fn test_files_see_outputs_and_earlier_runs() {
 }
 
 #[test]
+fn a_variable_keeps_its_type_while_its_block_is_not_closed() {
+    let text = "variable \"a\" {\n  type = object({ b = bool })\n  validation {\n    condition = var.a.$0";
+    assert_eq!(labels(text), ["b"]);
+}
+
+#[test]
 fn a_providers_functions_need_its_requirement() {
     let call = "locals {\n  a = provider::google::name$0\n}\n";
     assert_eq!(labels(call), [""; 0]);
