@@ -48,7 +48,8 @@ fn count(site: &Site<'_>, name: &str, written: &[&Site<'_>]) -> Option<Diagnosti
     let is_known = || written.iter().all(|child| made(child).is_some());
     let mut total = 0;
     let extra = written.iter().find(|child| {
-        total += made(child).unwrap_or(0);
+        // Where a block stands for one object, Terraform counts an unknown `dynamic` block as one.
+        total += made(child).unwrap_or(usize::from(schema.nesting == Nesting::Single));
         schema.max_items.is_some_and(|most| total > most as usize)
     });
     let (child, message) = match (extra, schema.max_items) {

@@ -472,3 +472,22 @@ fn a_fix_changes_the_form_around_it_where_it_must() {
         expect![[r#"output "a" { value = { "a/b" = 1 }["a/b"] }"#]],
     );
 }
+
+#[test]
+fn an_unknown_dynamic_block_beside_a_single_block_is_one_too_many() {
+    check_diagnostics(
+        r#"
+variable "timeouts" {}
+resource "google_pubsub_topic" "main" {
+  name = "orders"
+  timeouts {}
+  dynamic "timeouts" {
+    for_each = var.timeouts
+    content {}
+  }
+}"#,
+        expect![[r#"
+            5 warning block-count «dynamic "timeouts"» Only one `timeouts` block may stand in `google_pubsub_topic`.
+        "#]],
+    );
+}
