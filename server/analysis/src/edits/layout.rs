@@ -1,10 +1,10 @@
 //! A file's indentation and line ends, and edits that keep them.
 
-use tfsense_syntax::{Block, Body, Piece, Span, TextEdit};
+use tfsense_syntax::{Block, Body, Piece, Span, TextEdit, Tree};
 
 use crate::resolve::Place;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Layout<'a> {
     /// One level of indentation.
     pub step: &'a str,
@@ -16,9 +16,17 @@ impl<'a> Layout<'a> {
 
     /// Taken from the piece itself where it shows them, else from the start of its file.
     pub fn of(place: Place<'a>) -> Self {
+        Self::shown_by(Some(place.piece), &place.source().tree)
+    }
+
+    /// That of the pieces which do not show their own.
+    pub fn of_file(tree: &'a Tree) -> Self {
+        Self::shown_by(None, tree)
+    }
+
+    fn shown_by(piece: Option<&'a Piece>, tree: &'a Tree) -> Self {
         const PIECES_SEARCHED: usize = 8;
-        let others = place.source().tree.pieces().iter().take(PIECES_SEARCHED).map(|placed| &*placed.piece);
-        let pieces = std::iter::once(place.piece).chain(others);
+        let pieces = piece.into_iter().chain(tree.pieces().iter().take(PIECES_SEARCHED).map(|placed| &*placed.piece));
         let is_crlf = pieces.clone().find_map(|piece| Some(piece.text.split_once('\n')?.0.ends_with('\r')));
         let step = pieces.into_iter().find_map(first_step).unwrap_or(Self::STANDARD.step);
         Self { step, newline: if is_crlf == Some(true) { "\r\n" } else { "\n" } }

@@ -32,3 +32,9 @@ fn requests_hold_after_random_edits() {
         check(&fixture);
     }
 }
+
+#[test]
+fn a_kept_fix_follows_the_indentation_of_its_file() {
+    let fixture = Fixture::new("output \"o\" {\n\tvalue = 1\n}\noutput \"p\" {}\n");
+    edit_equals_fresh_start(&fixture, &files(&fixture)[0], 13, 1, "    ");
+}

@@ -8,6 +8,7 @@ use tfsense_schema_data::{AttributeRole, BlockRole, language};
 use tfsense_syntax::{Block, Item, Piece};
 
 use super::{Address, AddressKind};
+use crate::edits::Layout;
 use crate::{FileKind, SourceFile};
 
 /// The declarations whose values may differ, or `None` if an outline does.
@@ -21,6 +22,8 @@ pub fn changed_values(old: &[SourceFile], new: &[SourceFile]) -> Option<Vec<Addr
             continue;
         }
         (old_pieces.len() == new_pieces.len()).then_some(())?;
+        // Quick fixes are written in it.
+        (Layout::of_file(&old.tree) == Layout::of_file(&file.tree)).then_some(())?;
         for (old, new) in old_pieces.iter().zip(new_pieces).filter(|(old, new)| !Arc::ptr_eq(&old.piece, &new.piece)) {
             (outline(file, &old.piece) == outline(file, &new.piece)).then_some(())?;
             if file.kind == FileKind::Config {
