@@ -25,6 +25,15 @@ export function fromManual(heading: string): string {
   return block;
 }
 
+function kill(id: number): void {
+  try {
+    process.kill(id, "SIGKILL");
+  } catch (error) {
+    // It may have ended by itself meanwhile.
+    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+  }
+}
+
 /** A new user's home, with the checkout at ~/tfsense and a copy of the test module. */
 export class Sandbox {
   readonly home = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "tfsense-")));
@@ -40,7 +49,7 @@ export class Sandbox {
     this.writeScript("../bin/xdg-open", 'echo "$1" >> "$HOME/opened"');
     test.after(async () => {
       for (const cleanup of this.cleanups.reverse()) await cleanup();
-      for (const pid of this.servers()) process.kill(pid, "SIGKILL");
+      this.servers().forEach(kill);
       fs.rmSync(this.home, { recursive: true, maxRetries: 10 });
     });
   }
@@ -83,7 +92,7 @@ export class Sandbox {
     const child = spawn(program, args, { cwd: this.module, env: this.env, detached: true, stdio: ["ignore", output, output] });
     fs.closeSync(output);
     this.onCleanup(() => {
-      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
+      if (child.pid && child.exitCode === null && child.signalCode === null) kill(-child.pid);
     });
   }
 
