@@ -57,7 +57,7 @@ fn slot(focus: &Focus<'_>) -> Option<Slot> {
         ExprKind::Tuple(_) if is_before(']') => Some(Slot::Item),
         ExprKind::Object(_) if is_before('}') => Some(Slot::Key(Span::empty(offset))),
         ExprKind::String(_) if text.starts_with('"') => Some(Slot::String),
-        ExprKind::String(_) if focus.object_of_key().is_some() => Some(Slot::Key(expr.span)),
+        ExprKind::String(_) if focus.object_of_key().is_some() && !text.starts_with("<<") => Some(Slot::Key(expr.span)),
         ExprKind::String(_) | ExprKind::Template(_) | ExprKind::Unknown => None,
         // Inside brackets, what stands on the next line is taken for the operand that is still to be typed.
         _ => awaits_operand(focus.text(Span::new(expr.span.start, offset))).then_some(Slot::Item),
