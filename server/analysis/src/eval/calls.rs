@@ -146,7 +146,10 @@ impl Evaluator<'_> {
         self.check_form(&function.name, call);
 
         let refusal = match functions::call(function, &values, self.view) {
-            Ok(result) => return Some(result),
+            Ok(result) => {
+                self.unmade_calls += usize::from(!result.is_known() && values.iter().all(Value::is_constant));
+                return Some(result);
+            }
             Err(refusal) => refusal,
         };
         let span = refusal.argument.and_then(expr_at).map_or(span, |argument| argument.span);

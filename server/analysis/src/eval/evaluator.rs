@@ -34,6 +34,8 @@ pub(super) struct Evaluator<'a> {
     pub is_reporting: bool,
     /// The result may differ between the views.
     pub has_references: bool,
+    /// Calls on constants that Terraform makes and we do not, and which may fail there.
+    pub unmade_calls: usize,
 }
 
 impl<'a> Evaluator<'a> {
@@ -49,6 +51,7 @@ impl<'a> Evaluator<'a> {
             is_constant: false,
             is_reporting: false,
             has_references: false,
+            unmade_calls: 0,
         }
     }
 

@@ -99,6 +99,7 @@ impl Evaluator<'_> {
 
     pub(super) fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Value {
         let condition = self.condition(condition);
+        let unmade_calls = self.unmade_calls;
         let results = self.branches(&condition, |this, branch| this.eval(if branch { then } else { otherwise }));
         let sensitive = condition.sensitive || results.iter().any(|result| result.sensitive);
         let ty = result_type(&results).unwrap_or_else(|| {
@@ -106,7 +107,9 @@ impl Evaluator<'_> {
                 [a, b] if a == b => format!("The two results must have one type, but each is {a} of another shape."),
                 [a, b] => format!("The two results must have one type, but they are {a} and {b}."),
             };
-            let reach = self.reach_by_exact_types();
+            // A branch that fails has no type, and so fits any other.
+            let may_fail = self.unmade_calls > unmade_calls && !self.infers();
+            let reach = if may_fail { Reach::Maybe } else { self.reach_by_exact_types() };
             self.fault(FaultKind::InvalidOperand, then.span.join(otherwise.span), message).reached(reach);
             Type::Dynamic
         });

@@ -93,3 +93,11 @@ fn try_hides_only_the_faults_of_evaluation() {
         can(var.disk.x) ? var.disk.x : 1  ⇒  1
     "#]]);
 }
+
+#[test]
+fn a_branch_that_may_fail_unseen_fits_any_other() {
+    check_table(expect![[r#"
+        var.flag ? chunklist(["a"], -1) : true  ⇒  any
+        var.flag ? chunklist(var.names, 1) : true  ⇒  error invalid-operand «chunklist(var.names, 1) : true» The two results must have one type, but they are a list(list(string)) and a bool.
+    "#]]);
+}
