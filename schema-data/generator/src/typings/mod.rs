@@ -159,16 +159,18 @@ impl<'a> Converter<'a> {
     }
 
     /// The provider's nested blocks have no classes, so it is read from the interfaces alone.
-    fn provider_body(&self, interface: &str) -> Value {
+    fn provider_body(&mut self, interface: &str) -> Value {
         let mut body = json!({});
         for property in self.declarations.interfaces.get(interface).into_iter().flatten() {
             let ty = property.ty.split(" | ").next().unwrap_or_default();
             if property.is_block() {
                 let element = ty.strip_suffix("[]");
+                let name = element.unwrap_or(ty);
+                let inner = self.inside(name, |this, _| this.provider_body(name));
                 body["block_types"][property.name] = json!({
                     "nesting_mode": "list",
                     "max_items": u32::from(element.is_none()),
-                    "block": self.provider_body(element.unwrap_or(ty)),
+                    "block": inner.unwrap_or_else(|| json!({ "unknown_members": true })),
                 });
             } else if property.name != "alias" {
                 let ty = match ty {

@@ -121,6 +121,15 @@ fn a_recursive_block_has_unknown_members() {
 }
 
 #[test]
+fn so_has_a_recursive_block_of_the_provider() {
+    let slot = &CRATE[CRATE.find("export interface CrateSlot").unwrap()..CRATE.find("export class").unwrap()];
+    let provider = format!("{PROVIDER}\n{}{slot}", slot.replacen("CrateSlot", "ToyProviderConfig", 1));
+    let sources = BTreeMap::from([("provider/index.js".into(), provider), ("crate/index.js".into(), CRATE.into())]);
+    let config = read(&convert("toy", &sources).unwrap()).config;
+    assert_eq!(config.body.block("inner").unwrap().body.block("inner").unwrap().body.extension, Extension::Unknown);
+}
+
+#[test]
 fn a_limit_is_taken_only_if_it_held_before_and_after() {
     let limit = |binaries| filled(binaries).body.block("slot").unwrap().max_items;
     let raised = binary(|block| block["block_types"]["slot"]["max_items"] = json!(8));
