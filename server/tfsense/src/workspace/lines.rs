@@ -1,6 +1,6 @@
 //! Between byte offsets and lines and columns.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use ropey::{Rope, RopeBuilder};
 use tfsense_syntax::Tree;
@@ -27,6 +27,8 @@ pub struct Lines {
     encoding: Encoding,
     /// Most conversions come in the order of the text, a few bytes apart.
     last: Cell<(usize, Place)>,
+    /// The rope's chunk that they have reached, and its offset.
+    chunk: RefCell<(usize, String)>,
 }
 
 pub fn rope_of(tree: &Tree) -> Rope {
@@ -37,7 +39,7 @@ pub fn rope_of(tree: &Tree) -> Rope {
 
 impl Lines {
     pub fn new(rope: Rope, encoding: Encoding) -> Self {
-        Self { rope, encoding, last: Cell::default() }
+        Self { rope, encoding, last: Cell::default(), chunk: RefCell::default() }
     }
 
     pub fn place(&self, offset: u32) -> Place {
@@ -54,18 +56,23 @@ impl Lines {
     fn place_near_last(&self, offset: usize) -> Option<Place> {
         let (start, mut place) = self.last.get();
         let length = offset.checked_sub(start).filter(|&length| length < 256)?;
-        let (chunk, chunk_start, ..) = self.rope.chunk_at_byte(start);
-        let rest = chunk.get(start - chunk_start..)?;
-        for (index, character) in rest.get(..length)?.char_indices() {
-            // A rope never splits a CRLF between two chunks.
-            if character == '\n' || character == '\r' && !rest[index..].starts_with("\r\n") {
-                place = Place { line: place.line + 1, column: 0 };
-            } else {
-                place.column += match self.encoding {
-                    Encoding::Utf8 => character.len_utf8() as u32,
-                    Encoding::Utf16 => character.len_utf16() as u32,
-                    Encoding::Utf32 => 1,
-                };
+        let (chunk_start, chunk) = &mut *self.chunk.borrow_mut();
+        if !(*chunk_start..*chunk_start + chunk.len()).contains(&start) {
+            let (text, text_start, ..) = self.rope.chunk_at_byte(start);
+            text.clone_into(chunk);
+            *chunk_start = text_start;
+        }
+        let rest = chunk.get(start - *chunk_start..)?;
+        for (index, byte) in rest.get(..length)?.bytes().enumerate() {
+            match (byte, self.encoding) {
+                // A rope never splits a CRLF between two chunks.
+                (b'\n' | b'\r', _) if !rest[index..].starts_with("\r\n") => {
+                    place = Place { line: place.line + 1, column: 0 };
+                }
+                // The later bytes of a character, and the first of one that takes a surrogate pair.
+                (0x80..0xc0, Encoding::Utf16 | Encoding::Utf32) => {}
+                (0xf0.., Encoding::Utf16) => place.column += 2,
+                _ => place.column += 1,
             }
         }
         Some(place)
