@@ -161,6 +161,13 @@ impl Expr {
         if let ExprKind::Reference(reference) = &self.kind { Some(reference) } else { None }
     }
 
+    /// Whether this expression, or any inside it, passes the test.
+    pub fn holds(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let mut found = test(self);
+        self.for_each_child(&mut |child| found = found || child.holds(test));
+        found
+    }
+
     /// Visits the expressions directly inside this one, in source order.
     pub fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match &self.kind {

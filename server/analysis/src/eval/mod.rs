@@ -31,4 +31,5 @@ use fault::{Fault, FaultKind, Reach};
 pub use queries::{
     declared_value, function, loop_variables, validated_value, value_before_step, value_of, variable_default,
 };
+pub(crate) use references::is_unfinished;
 pub(crate) use undeclared::undeclared;

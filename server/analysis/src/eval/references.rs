@@ -114,6 +114,6 @@ fn runs_at_destroy(site: &Site<'_>) -> bool {
 }
 
 /// The reference ends in a dot, which is a syntax error already.
-pub(super) fn is_unfinished(steps: &[Step]) -> bool {
+pub(crate) fn is_unfinished(steps: &[Step]) -> bool {
     steps.iter().filter_map(Step::attribute).any(|name| name.text.is_empty())
 }

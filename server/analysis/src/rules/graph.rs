@@ -56,7 +56,7 @@ impl Mentions {
         let enclosing = site.enclosing_declaration().filter(|_| !is_replaced);
         for argument in site.body.attributes() {
             let (name, role) = (&argument.name.text, site.role_of(argument));
-            self.is_partial |= holds_unknown(&argument.value);
+            self.is_partial |= argument.value.holds(&|it| matches!(it.kind, ExprKind::Unknown));
             let from = match site.role() {
                 BlockRole::Locals => module.declaration(&Address::named(AddressKind::Local, name.clone())),
                 _ => enclosing,
@@ -92,12 +92,6 @@ fn add_opaque<'a>(
         add(&address);
     }
     expr.for_each_child(&mut |child| add_opaque(site, argument, child, add));
-}
-
-fn holds_unknown(expr: &Expr) -> bool {
-    let mut found = matches!(expr.kind, ExprKind::Unknown);
-    expr.for_each_child(&mut |child| found = found || holds_unknown(child));
-    found
 }
 
 fn all_mentions(module: &Module) -> impl Iterator<Item = &Mentions> {

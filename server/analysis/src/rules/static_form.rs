@@ -3,16 +3,14 @@
 use tfsense_syntax::{Expr, ExprKind, Reference, StepKind};
 
 use super::{Argument, Report, Rule};
-use crate::Diagnostic;
+use crate::{Diagnostic, eval};
 
 /// Still being typed, or already a syntax error.
 pub(super) fn is_unfinished(expr: &Expr) -> bool {
-    let ends_in_dot =
-        |it: &Reference| it.steps.iter().any(|step| step.attribute().is_some_and(|name| name.text.is_empty()));
-    let mut found =
-        matches!(expr.kind, ExprKind::Missing | ExprKind::Unknown) || expr.as_reference().is_some_and(ends_in_dot);
-    expr.for_each_child(&mut |child| found = found || is_unfinished(child));
-    found
+    expr.holds(&|it| match &it.kind {
+        ExprKind::Reference(reference) => eval::is_unfinished(&reference.steps),
+        kind => matches!(kind, ExprKind::Missing | ExprKind::Unknown),
+    })
 }
 
 /// The items of a list in brackets. Anything else is reported.
