@@ -9,13 +9,18 @@ mod spacing;
 
 use std::borrow::Cow;
 
-use crate::{Span, SyntaxError, TextEdit, TokenKind as Kind, Tree, tokens};
+use crate::{Placed, Span, SyntaxError, TextEdit, TokenKind as Kind, Tree, tokens};
 
 /// The edits that format a file: sorted, apart from each other and as small as they can be.
 ///
 /// `None` if the file has a syntax error or is JSON.
 pub fn format(tree: &Tree) -> Option<Vec<TextEdit>> {
-    (!tree.has_errors() && !tree.is_json()).then(|| edits(tree, &tree.text()))
+    format_near(tree, Span::new(0, tree.len()))
+}
+
+/// Those of [`format`]'s edits that touch `span`, and others close by, without the cost of the whole file.
+pub fn format_near(tree: &Tree, span: Span) -> Option<Vec<TextEdit>> {
+    (!tree.has_errors() && !tree.is_json()).then(|| edits(tree, span).collect())
 }
 
 /// The formatted text, or its first syntax error.
@@ -25,7 +30,7 @@ pub fn format_text(text: &str) -> Result<String, SyntaxError> {
         return Err(error);
     }
     let (mut formatted, mut copied) = (String::with_capacity(text.len()), 0);
-    for edit in edits(&tree, text) {
+    for edit in edits(&tree, Span::new(0, tree.len())) {
         formatted.extend([&text[copied..edit.span.start as usize], &edit.new_text]);
         copied = edit.span.end as usize;
     }
@@ -69,8 +74,22 @@ fn read_cells(text: &str) -> Vec<Cell<'_>> {
     cells
 }
 
-fn edits(tree: &Tree, text: &str) -> Vec<TextEdit> {
-    let mut cells = rewrite::apply(tree, read_cells(text));
+/// An empty line between top-level items ends every alignment, so the paragraphs are formatted one by one.
+fn edits(tree: &Tree, near: Span) -> impl Iterator<Item = TextEdit> {
+    let starts_paragraph = |placed: &Placed| ["\n", "\r\n"].iter().any(|end| placed.piece.text.starts_with(end));
+    let is_near = move |pieces: &&[Placed]| {
+        pieces.iter().any(|placed| placed.offset <= near.end && near.start <= placed.span().end)
+    };
+    tree.pieces().chunk_by(move |_, next| !starts_paragraph(next)).filter(is_near).flat_map(|pieces| {
+        let edits = paragraph_edits(pieces).into_iter();
+        edits.map(|edit| TextEdit { span: edit.span.shifted(pieces[0].offset), ..edit })
+    })
+}
+
+/// The spans count from the first piece.
+fn paragraph_edits(pieces: &[Placed]) -> Vec<TextEdit> {
+    let text: String = pieces.iter().map(|placed| &*placed.piece.text).collect();
+    let mut cells = rewrite::apply(pieces, read_cells(&text));
     layout::arrange(&mut cells);
     // Blanks at the very end of a file stay, as spaces.
     let rest = &text[cells.last().map_or(0, |last| last.span.end as usize)..];

@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Cell;
-use crate::{Block, Body, Item, Span, TokenKind as Kind, Tree};
+use crate::{Block, Body, Item, Placed, Span, TokenKind as Kind};
 
-pub(super) fn apply<'a>(tree: &Tree, cells: Vec<Cell<'a>>) -> Vec<Cell<'a>> {
+pub(super) fn apply<'a>(pieces: &[Placed], cells: Vec<Cell<'a>>) -> Vec<Cell<'a>> {
     let mut rewriter = Rewriter { cells: &cells, offset: 0, splices: Vec::new() };
-    for placed in tree.pieces() {
-        rewriter.offset = placed.offset;
+    for placed in pieces {
+        rewriter.offset = placed.offset - pieces[0].offset;
         rewriter.body(&placed.piece.body, Place::File);
     }
     let splices = rewriter.splices;

@@ -1,6 +1,6 @@
 //! The expected texts are what `terraform fmt` 1.15 gives, except where a test's name says otherwise.
 
-use tfsense_syntax::{Span, TextEdit, Tree, format, format_text};
+use tfsense_syntax::{Span, TextEdit, Tree, format, format_near, format_text};
 
 #[track_caller]
 fn check(text: &str, expected: &str) {
@@ -56,6 +56,14 @@ fn unlike_terraform_it_breaks_nothing() {
 fn edits_are_minimal() {
     let edit = |start, end, text: &str| TextEdit { span: Span::new(start, end), new_text: text.to_owned() };
     assert_eq!(format(&Tree::parse("a = 1\n\nb   =2\n")).unwrap(), [edit(8, 10, ""), edit(12, 12, " ")]);
+}
+
+#[test]
+fn a_span_gets_the_edits_of_its_paragraph() {
+    let tree = Tree::parse("a=1\n\nb= 2\nccc = \"${d}\"\n\ne=3\n");
+    let all = format(&tree).unwrap();
+    assert_eq!((all.len(), &*all[2].new_text), (7, "   "));
+    assert_eq!(format_near(&tree, Span::empty(6)).unwrap(), all[2..5]);
 }
 
 #[test]

@@ -199,11 +199,11 @@ impl LanguageServer for Server {
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.answer(&params.text_document, |snapshot| requests::formatting::handle(snapshot, None))
+        self.answer(&params.text_document, requests::formatting::whole)
     }
 
     async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.answer(&params.text_document, |snapshot| requests::formatting::handle(snapshot, Some(params.range)))
+        self.answer(&params.text_document, |snapshot| requests::formatting::range(snapshot, params.range))
     }
 }
 
