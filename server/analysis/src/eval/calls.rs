@@ -6,7 +6,9 @@ use tfsense_syntax::{Call, Expr, ExprKind, Name, Span};
 use super::{Evaluator, FaultKind, Reach};
 use crate::functions;
 use crate::module::BUILT_IN;
-use crate::value::{TypeConstraint, Value, View, describe_type, has_entries, has_items, join_values};
+use crate::value::{
+    TypeConstraint, Value, View, describe_type, has_entries, has_items, has_unlike_structures, join_values,
+};
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Value {
@@ -147,7 +149,8 @@ impl Evaluator<'_> {
 
         let refusal = match functions::call(function, &values, self.view) {
             Ok(result) => {
-                self.unmade_calls += usize::from(!result.is_known() && values.iter().all(Value::is_constant));
+                let is_unmade = !result.is_known() && values.iter().all(Value::is_constant);
+                self.doubts += usize::from(is_unmade || has_unlike_structures(&values));
                 return Some(result);
             }
             Err(refusal) => refusal,

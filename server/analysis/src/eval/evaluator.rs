@@ -34,8 +34,8 @@ pub(super) struct Evaluator<'a> {
     pub is_reporting: bool,
     /// The result may differ between the views.
     pub has_references: bool,
-    /// Calls on constants that Terraform makes and we do not, and which may fail there.
-    pub unmade_calls: usize,
+    /// Calls and conditionals that pass here and may yet fail in Terraform, which leaves them without a type.
+    pub doubts: usize,
 }
 
 impl<'a> Evaluator<'a> {
@@ -51,7 +51,7 @@ impl<'a> Evaluator<'a> {
             is_constant: false,
             is_reporting: false,
             has_references: false,
-            unmade_calls: 0,
+            doubts: 0,
         }
     }
 

@@ -4,7 +4,7 @@ use tfsense_schema_data::Type;
 use tfsense_syntax::{BinaryOperator, Expr, UnaryOperator};
 
 use super::{Evaluator, FaultKind, Reach};
-use crate::value::{Value, convert, describe_type, has_dynamic, join_values, unify};
+use crate::value::{Value, convert, describe_type, has_dynamic, has_unlike_structures, join_values, unify};
 
 impl Evaluator<'_> {
     pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Expr) -> Value {
@@ -99,20 +99,25 @@ impl Evaluator<'_> {
 
     pub(super) fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Value {
         let condition = self.condition(condition);
-        let unmade_calls = self.unmade_calls;
+        let doubts = self.doubts;
         let results = self.branches(&condition, |this, branch| this.eval(if branch { then } else { otherwise }));
         let sensitive = condition.sensitive || results.iter().any(|result| result.sensitive);
-        let ty = result_type(&results).unwrap_or_else(|| {
+        // Terraform may not report a branch that fails, which then has no type and fits any other.
+        let may_fail = self.doubts > doubts && !self.infers();
+        self.doubts += usize::from(has_unlike_structures(&results));
+        let ty = result_type(&results);
+        if ty.is_none() {
             let message = match results.each_ref().map(|result| describe_type(&result.ty)) {
                 [a, b] if a == b => format!("The two results must have one type, but each is {a} of another shape."),
                 [a, b] => format!("The two results must have one type, but they are {a} and {b}."),
             };
-            // A branch that fails has no type, and so fits any other.
-            let may_fail = self.unmade_calls > unmade_calls && !self.infers();
             let reach = if may_fail { Reach::Maybe } else { self.reach_by_exact_types() };
             self.fault(FaultKind::InvalidOperand, then.span.join(otherwise.span), message).reached(reach);
-            Type::Dynamic
-        });
+        }
+        if (may_fail || ty.is_none()) && !self.infers() {
+            return Value::DYNAMIC.marked(sensitive);
+        }
+        let ty = ty.unwrap_or(Type::Dynamic);
         let value = match condition.as_bool().map(|taken| &results[usize::from(!taken)]) {
             // Terraform may know the other result's type, and convert this one to it.
             Some(taken) if ty == Type::Dynamic && taken.ty != Type::String && !self.infers() => Value::DYNAMIC,

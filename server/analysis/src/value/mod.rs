@@ -12,7 +12,7 @@ pub use convert::{Mismatch, PathStep, convert};
 pub use display::{describe_type, display_type, display_value};
 use smol_str::SmolStr;
 use tfsense_schema_data::{Field, Type};
-pub use unify::{join, join_values, unify};
+pub use unify::{has_unlike_structures, join, join_values, unify};
 
 /// Longer computed strings are unknown, so that doubling one through a chain of locals stays cheap.
 pub(crate) const MAX_TEXT: usize = 16 * 1024;

@@ -37,6 +37,12 @@ pub fn unify(types: &[&Type]) -> Option<Type> {
     }
 }
 
+/// Whether Terraform could find no common type for these, though [`unify`] is not certain of it.
+pub fn has_unlike_structures(values: &[Value]) -> bool {
+    let mut types = values.iter().map(|value| &value.ty).filter(|ty| has_items(ty) || has_entries(ty));
+    types.next().is_some_and(|first| types.any(|ty| ty != first))
+}
+
 /// The most preferred of the types themselves that all the others convert to.
 fn one_of(types: &[&Type]) -> Option<Type> {
     if types.len() > MAX_CANDIDATES {

@@ -98,6 +98,10 @@ fn try_hides_only_the_faults_of_evaluation() {
 fn a_branch_that_may_fail_unseen_fits_any_other() {
     check_table(expect![[r#"
         var.flag ? chunklist(["a"], -1) : true  ⇒  any
+        var.flag ? [1] : (true ? "" : var.names)  ⇒  any
+        var.flag ? { a = var.text } : (false ? { a = "x", b = var.names } : var.labels)  ⇒  map(string)
+        (var.flag ? (false ? { a = "x", b = [] } : { a = null }).a : true).a  ⇒  warning unknown-attribute «a» This is a bool, which has no attribute `a`.
+        (var.flag ? setsubtract(google_compute_network.counted, [1]) : []).a  ⇒  any
         var.flag ? chunklist(var.names, 1) : true  ⇒  error invalid-operand «chunklist(var.names, 1) : true» The two results must have one type, but they are a list(list(string)) and a bool.
     "#]]);
 }
