@@ -168,6 +168,17 @@ impl Expr {
         found
     }
 
+    /// Visits this expression and every one inside it, parents first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        self.for_each_child(&mut |child| child.walk(visit));
+    }
+
+    /// Visits each reference in this expression, also those in the indexes of another.
+    pub fn for_each_reference<'a>(&'a self, mut visit: impl FnMut(&'a Reference)) {
+        self.walk(&mut |expr| expr.as_reference().into_iter().for_each(&mut visit));
+    }
+
     /// Visits the expressions directly inside this one, in source order.
     pub fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match &self.kind {

@@ -2,7 +2,7 @@
 
 use tfsense_syntax::{Body, ExprKind, Item, Piece, Span, Tree};
 
-use super::nodes::{for_each_directive_loop, for_each_expr};
+use super::nodes::for_each_directive_loop;
 
 pub struct Fold {
     /// From the line that stays in sight to the last that is hidden. A line that only closes it stays in sight too.
@@ -34,7 +34,7 @@ fn for_each_enclosure(body: &Body, visit: &mut impl FnMut(Span)) {
                 visit(block.span);
                 for_each_enclosure(&block.body, visit);
             }
-            Item::Attribute(argument) => for_each_expr(&argument.value, &mut |expr| match &expr.kind {
+            Item::Attribute(argument) => argument.value.walk(&mut |expr| match &expr.kind {
                 ExprKind::Template(template) => {
                     visit(expr.span);
                     for_each_directive_loop(&template.parts, &mut |_, span| visit(span));

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use tfsense_schema_data::{AttributeRole, BlockRole};
 use tfsense_syntax::{Attribute, ExprKind, Span, Step, StepKind};
 
-use super::nodes::for_each_expr;
 use crate::module::{AddressKind, Declaration, ProviderChoice};
 use crate::resolve::references::{Target, for_each_mention};
 use crate::resolve::{Place, Site};
@@ -113,7 +112,7 @@ impl<'a> Hints<'a> {
 /// A constant that is given to such an argument is a secret too, though nothing marks it.
 fn takes_secret(site: &Site<'_>, argument: &Attribute) -> bool {
     let mut calls_sensitive = false;
-    for_each_expr(&argument.value, &mut |expr| {
+    argument.value.walk(&mut |expr| {
         calls_sensitive |= matches!(&expr.kind, ExprKind::Call(call) if call.name.text == "sensitive");
     });
     let is_output = site.role() == BlockRole::Output;

@@ -8,7 +8,6 @@ use tfsense_syntax::{Attribute, Expr, ExprKind, Span, TemplatePart};
 use super::hover::Topic;
 use super::label::LabelMeaning;
 use super::module_url::module_url;
-use super::nodes::for_each_expr;
 use crate::resolve::{Place, Site};
 use crate::{FileId, Module, functions};
 
@@ -67,7 +66,7 @@ fn argument_links(site: &Site<'_>, argument: &Attribute, add: &mut impl FnMut(Sp
             }
         }
         (role, _) if role.is_expression() => {
-            for_each_expr(value, &mut |expr| {
+            value.walk(&mut |expr| {
                 if let Some(path) = path_argument(expr) {
                     add_inside(path, file_named(module, path).map(LinkTarget::File));
                 }

@@ -2,16 +2,10 @@
 
 use tfsense_syntax::{Expr, ExprKind, ForHead, Span, TemplatePart};
 
-/// Visits `expr` and every expression inside it, parents first.
-pub fn for_each_expr<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a Expr)) {
-    visit(expr);
-    expr.for_each_child(&mut |child| for_each_expr(child, visit));
-}
-
 /// Visits the head of each `for` in `expr`, with the stretch in which its variables are in scope.
 pub fn for_each_loop<'a>(expr: &'a Expr, visit: &mut impl FnMut(&'a ForHead, Span)) {
     let mut until = |head: &'a ForHead, end: u32| visit(head, Span::new(head.collection.span.end.min(end), end));
-    for_each_expr(expr, &mut |expr| match &expr.kind {
+    expr.walk(&mut |expr| match &expr.kind {
         ExprKind::For(each) => until(&each.head, expr.span.end),
         ExprKind::Template(template) => {
             for_each_directive_loop(&template.parts, &mut |head, span| until(head, span.end))

@@ -3,7 +3,7 @@
 use tfsense_schema_data::{AttributeRole, BlockRole};
 use tfsense_syntax::{Attribute, Expr, ExprKind, Span, Step, Token, TokenKind, tokens};
 
-use super::nodes::{for_each_expr, for_each_loop};
+use super::nodes::for_each_loop;
 use crate::module::AddressKind;
 use crate::resolve::references::{Mention, Target, for_each_mention};
 use crate::resolve::{Place, Site};
@@ -105,7 +105,7 @@ impl Marks {
                 self.add(name.span, Class::Parameter).is_declaration = true;
             }
         });
-        for_each_expr(&argument.value, &mut |expr| self.expr(&site.place.piece.text, expr, role));
+        argument.value.walk(&mut |expr| self.expr(&site.place.piece.text, expr, role));
     }
 
     fn mention(&mut self, mention: &Mention<'_>) {

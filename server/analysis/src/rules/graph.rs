@@ -1,11 +1,11 @@
 //! Who refers to whom, for the rules that need the whole module.
 
 use tfsense_schema_data::{AttributeRole, BlockRole};
-use tfsense_syntax::{Expr, ExprKind};
+use tfsense_syntax::ExprKind;
 
 use super::{cache, cycle, unused};
 use crate::module::{Address, AddressKind, DeclarationId};
-use crate::resolve::references::{Target, for_each_mention};
+use crate::resolve::references::{Mention, Target, classify, for_each_mention};
 use crate::resolve::{Place, Site};
 use crate::{Diagnostic, FileId, Module};
 
@@ -62,36 +62,20 @@ impl Mentions {
                 _ => enclosing,
             };
             let from = from.filter(|_| role != AttributeRole::Address && !site.is_overridden(name));
-            let mut add = |address: &Address| {
-                if let Some(to) = module.declaration(address) {
+            let mut add = |mention: Mention<'_>| {
+                if let Target::Address(address) = &mention.target
+                    && let Some(to) = module.declaration(address)
+                {
                     self.edges.push(Edge { from: from.map(|it| it.id), to: to.id });
                 }
             };
+            // In a body of unknown shape, whatever looks like a reference may be one.
             if role == AttributeRole::Opaque {
-                add_opaque(site, argument, &argument.value, &mut add);
+                argument.value.for_each_reference(|reference| add(classify(site, argument, reference)));
             }
-            for_each_mention(site, argument, &mut |mention| {
-                if let Target::Address(address) = &mention.target {
-                    add(address);
-                }
-            });
+            for_each_mention(site, argument, &mut add);
         }
     }
-}
-
-/// In a body of unknown shape, whatever looks like a reference may be one.
-fn add_opaque<'a>(
-    site: &Site<'a>,
-    argument: &tfsense_syntax::Attribute,
-    expr: &'a Expr,
-    add: &mut impl FnMut(&Address),
-) {
-    if let Some(reference) = expr.as_reference()
-        && let Target::Address(address) = crate::resolve::references::classify(site, argument, reference).target
-    {
-        add(&address);
-    }
-    expr.for_each_child(&mut |child| add_opaque(site, argument, child, add));
 }
 
 fn all_mentions(module: &Module) -> impl Iterator<Item = &Mentions> {

@@ -61,7 +61,7 @@ fn surplus_steps(mention: &Mention<'_>) -> Option<Span> {
 
 fn check_trigger<'a>(site: &Site<'a>, argument: &Argument<'a>, item: &'a Expr, report: &mut Report) {
     let mut mentions = Vec::new();
-    collect_mentions(site, argument, item, &mut mentions);
+    item.for_each_reference(|reference| mentions.push(classify(site, argument.attribute, reference)));
     let is_resource = |it: &Mention<'_>| matches!(&it.target, Target::Address(address) if matches!(address.kind, AddressKind::Resource(_)));
     if !mentions.iter().any(is_resource)
         || mentions.iter().any(|it| !is_resource(it) && !matches!(it.target, Target::Each | Target::Count))
@@ -74,9 +74,4 @@ fn check_trigger<'a>(site: &Site<'a>, argument: &Argument<'a>, item: &'a Expr, r
         // Only a plan looks these up.
         report.add(undeclared.certain_if(false));
     }
-}
-
-fn collect_mentions<'a>(site: &Site<'a>, argument: &Argument<'a>, expr: &'a Expr, mentions: &mut Vec<Mention<'a>>) {
-    mentions.extend(expr.as_reference().map(|reference| classify(site, argument.attribute, reference)));
-    expr.for_each_child(&mut |child| collect_mentions(site, argument, child, mentions));
 }

@@ -8,7 +8,7 @@ use super::new_declaration::{Written, add_local, add_variable};
 use super::{Action, ActionKind};
 use crate::edits::indent_at;
 use crate::features::in_file::Edits;
-use crate::features::nodes::{expressions_around, for_each_expr};
+use crate::features::nodes::expressions_around;
 use crate::features::symbol::{binder_of, binders_below};
 use crate::module::{Address, AddressKind};
 use crate::resolve::references::{Target, for_each_mention};
@@ -50,7 +50,7 @@ impl<'a, 's> Extraction<'a, 's> {
             _ => false,
         });
         let mut is_read = expr.kind != ExprKind::Null;
-        for_each_expr(expr, &mut |part| is_read &= !matches!(part.kind, ExprKind::Unknown | ExprKind::Missing));
+        expr.walk(&mut |part| is_read &= !matches!(part.kind, ExprKind::Unknown | ExprKind::Missing));
         (is_read && !is_in_place_of_name).then_some(Self { site, argument, around, expr })
     }
 
@@ -69,7 +69,7 @@ impl<'a, 's> Extraction<'a, 's> {
 
     fn to_variable(&self) -> Option<Action> {
         let mut is_constant = true;
-        for_each_expr(self.expr, &mut |part| is_constant &= part.as_reference().is_none() && cannot_fail_itself(part));
+        self.expr.walk(&mut |part| is_constant &= part.as_reference().is_none() && cannot_fail_itself(part));
         let (address, mut edits) = is_constant.then(|| self.replace(AddressKind::Variable))??;
         // A collection gets no type, since converting to one could change its elements.
         let ty = match self.expr.kind {
@@ -191,7 +191,7 @@ fn takes_any_reference(site: &Site<'_>, argument: &Attribute) -> bool {
 
 fn cannot_fail(expr: &Expr) -> bool {
     let mut is_safe = true;
-    for_each_expr(expr, &mut |part| is_safe &= cannot_fail_itself(part));
+    expr.walk(&mut |part| is_safe &= cannot_fail_itself(part));
     is_safe
 }
 

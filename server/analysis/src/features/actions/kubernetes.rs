@@ -10,7 +10,6 @@ use super::{Action, ActionKind};
 use crate::edits::{Layout, indent_at};
 use crate::features::Vantage;
 use crate::features::in_file::Edits;
-use crate::features::nodes::for_each_expr;
 use crate::features::placement::{insert_after, takes_blocks};
 use crate::features::rename::{check_is_free, complete_occurrences};
 use crate::features::symbol::{Symbol, Usage};
@@ -147,7 +146,7 @@ struct IdPart {
 fn id_part<'a>(metadata: &Site<'a>, argument: &'a Attribute) -> Option<IdPart> {
     let (piece, module, value) = (metadata.place.piece, metadata.module(), &argument.value);
     let mut is_usable = !eval::value_of(metadata, argument, value).holds_sensitive();
-    for_each_expr(value, &mut |part| {
+    value.walk(&mut |part| {
         let varies = matches!(&part.kind, ExprKind::Call(call) if matches!(&*call.name.text, "uuid" | "timestamp" | "plantimestamp"));
         is_usable &= !varies && part.kind != ExprKind::Null;
     });

@@ -6,7 +6,6 @@ use tfsense_syntax::{Body, ExprKind, Item, Piece, Span};
 
 use super::Refusal;
 use crate::features::in_file::describe_position;
-use crate::features::nodes::for_each_expr;
 use crate::features::symbol::Symbol;
 use crate::module::AddressKind;
 use crate::{FileKind, Module};
@@ -71,7 +70,7 @@ fn collect_unread(body: &Body, extent: Span, unread: &mut Vec<Span>) {
         read_to = item.span().end;
         match item {
             Item::Block(block) => collect_unread(&block.body, block.body.span, unread),
-            Item::Attribute(argument) => for_each_expr(&argument.value, &mut |expr| {
+            Item::Attribute(argument) => argument.value.walk(&mut |expr| {
                 unread.extend((expr.kind == ExprKind::Unknown).then_some(expr.span));
             }),
             Item::Word(_) => {}

@@ -11,7 +11,7 @@ use tfsense_syntax::{Attribute, Expr, ExprKind, Name, Span, Step, parse_expressi
 use super::outputs::{Flow, Key, Memory};
 use super::test_file::TestFile;
 use super::{Occurrence, Surroundings, Symbol, Usage, binder_of};
-use crate::features::nodes::{for_each_expr, for_each_loop, unquoted};
+use crate::features::nodes::{for_each_loop, unquoted};
 use crate::module::{Address, AddressKind, provider_reference};
 use crate::resolve::Site;
 use crate::resolve::references::{Mention, Target, classify, for_each_mention};
@@ -150,7 +150,7 @@ impl<'f> Finder<'f> {
                     self.add(name, unquoted(text, value.span), value.span, Usage::Read, symbol);
                 }
             }
-            (AttributeRole::ProviderRequirement, _) => for_each_expr(value, &mut |expr| {
+            (AttributeRole::ProviderRequirement, _) => value.walk(&mut |expr| {
                 let alias = expr.as_reference().and_then(|reference| reference.steps.first()?.attribute());
                 if let Some((address, alias)) = provider_reference(expr).zip(alias) {
                     self.provider(site, address, Key::of(alias));
@@ -212,10 +212,8 @@ impl<'f> Finder<'f> {
         // Blanking the escapes keeps the offsets, and changes only instance keys.
         let address = parse_expression(&place.piece.slice(inside.span).replace("\\\"", " \""));
         self.origin = place.offset + inside.span.start;
-        for_each_expr(&address, &mut |expr| {
-            if let Some(reference) = expr.as_reference() {
-                self.mention(scope, scope.site.role_of(argument), &classify(scope.site, argument, reference));
-            }
+        address.for_each_reference(|reference| {
+            self.mention(scope, scope.site.role_of(argument), &classify(scope.site, argument, reference));
         });
         self.origin = place.offset;
     }
@@ -329,9 +327,9 @@ pub(super) fn for_each_reference<'a>(site: &Site<'a>, argument: &'a Attribute, v
     let is_undescribed = || site.members.attribute(&argument.name.text).is_none();
     match site.role_of(argument) {
         AttributeRole::Opaque if !is_undescribed() => {}
-        AttributeRole::Opaque | AttributeRole::FormerAddress => for_each_expr(&argument.value, &mut |expr| {
-            expr.as_reference().into_iter().for_each(|reference| visit(classify(site, argument, reference)));
-        }),
+        AttributeRole::Opaque | AttributeRole::FormerAddress => {
+            argument.value.for_each_reference(|reference| visit(classify(site, argument, reference)));
+        }
         _ => for_each_mention(site, argument, visit),
     }
 }

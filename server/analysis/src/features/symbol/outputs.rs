@@ -9,7 +9,7 @@ use tfsense_syntax::{Attribute, Call, Expr, ExprKind, Name, Span, Step, StepKind
 
 use super::finder::for_each_reference;
 use crate::Module;
-use crate::features::nodes::{for_each_expr, for_each_loop, unquoted};
+use crate::features::nodes::{for_each_loop, unquoted};
 use crate::module::AddressKind;
 use crate::resolve::references::{Mention, Target};
 use crate::resolve::{Repetition, Site};
@@ -103,7 +103,7 @@ impl<'a, 's> Flow<'a, 's> {
         wants: impl Fn(Key<'a>) -> bool,
     ) -> Vec<Access<'a>> {
         let (mut flow, mut accesses) = (None, Vec::new());
-        for_each_expr(&argument.value, &mut |expr| {
+        argument.value.walk(&mut |expr| {
             if !picks_any(&site.place.piece.text, expr, &wants) {
                 return;
             }
