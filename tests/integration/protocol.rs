@@ -192,7 +192,6 @@ fn the_server_ends_quietly_when_its_output_is_closed() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn the_server_ends_with_the_editor_even_if_the_pipe_stays_open() {
     let project = Project::new("");
     let editor = Client::start(&project);
@@ -202,9 +201,11 @@ fn the_server_ends_with_the_editor_even_if_the_pipe_stays_open() {
     drop(editor);
     assert_eq!(client.exit_code(), Some(1));
 
-    let mut client = Client::spawn(&project);
-    client.initialize(json!({ "processId": i32::MAX, "capabilities": {} }));
-    assert_alive(&mut client);
+    for unseen in [0, i32::MAX as u32, u32::MAX] {
+        let mut client = Client::spawn(&project);
+        client.initialize(json!({ "processId": unseen, "capabilities": {} }));
+        assert_alive(&mut client);
+    }
 }
 
 #[test]

@@ -40,11 +40,9 @@ impl LanguageServer for Server {
         let mut folders: Vec<_> = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
         #[expect(deprecated, reason = "a client without workspace folders has only this")]
         folders.extend(params.root_uri.filter(|_| folders.is_empty()));
-        if let Some(editor) = params.process_id {
+        if let Some(editor) = params.process_id.and_then(|id| id.try_into().ok()) {
             let events = self.events.clone();
-            tokio::spawn(
-                async move { stdio::death_of(editor).await.and_then(|()| events.send(Event::EditorDied).ok()) },
-            );
+            stdio::on_death_of(editor, move || drop(events.send(Event::EditorDied)));
         }
         let features = ClientFeatures::new(params.capabilities);
         let capabilities = capabilities::of_server(&features);

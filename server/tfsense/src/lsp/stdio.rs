@@ -1,8 +1,9 @@
 //! The ends of the connection to the editor.
 
-use std::io;
+use std::{io, thread};
 
 use tokio::io::{AsyncRead, AsyncWrite};
+use waitpid_any::WaitHandle;
 
 pub type Input = Box<dyn AsyncRead + Unpin>;
 pub type Output = Box<dyn AsyncWrite + Unpin>;
@@ -44,18 +45,9 @@ pub fn open() -> io::Result<(Input, Output)> {
     Ok((Box::new(tokio::io::stdin()), Box::new(tokio::io::stdout())))
 }
 
-/// Waits until the editor has died, for when a child of it keeps the pipe open. `None` if that cannot be known, as
-/// when the editor runs outside the server's container.
-#[cfg(target_os = "linux")]
-pub async fn death_of(process_id: u32) -> Option<()> {
-    use rustix::process::{Pid, PidfdFlags, pidfd_open};
-
-    let process = pidfd_open(Pid::from_raw(process_id.try_into().ok()?)?, PidfdFlags::empty()).ok()?;
-    // Like a pipe, it becomes readable.
-    tokio::net::unix::pipe::Receiver::from_owned_fd_unchecked(process).ok()?.readable().await.ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-pub async fn death_of(_process_id: u32) -> Option<()> {
-    None
+/// For when a child of the editor keeps the pipe open. Nothing is called if the process cannot be seen, as when the
+/// editor runs outside the server's container.
+pub fn on_death_of(process_id: i32, tell: impl FnOnce() + Send + 'static) {
+    let Ok(mut process) = WaitHandle::open(process_id) else { return };
+    drop(thread::Builder::new().spawn(move || process.wait().map(|()| tell())));
 }
