@@ -11,6 +11,7 @@ mod modules;
 mod navigation;
 mod protocol;
 mod random_edits;
+mod random_requests;
 mod refactoring;
 mod rule_pages;
 mod saved_files;

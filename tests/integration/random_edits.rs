@@ -5,58 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::support::typing::*;
 use crate::support::*;
-
-const MODULES: &str = r#"module "child" {
-  source = "./child"
-  size   = local.size
-}
-
-locals {
-  size  = length(var.names) # é😀
-  label = "😀 ${module.child.name}"
-}
-
-resource "google_storage_bucket" "logs" {
-  for_each = toset(var.names)
-  name     = each.value
-  location = <<-TEXT
-    ${local.label}
-  TEXT
-}
-# file: variables.tf
-variable "names" {
-  type = list(string)
-}
-# file: child/main.tf
-variable "size" { type = number }
-output "name" { value = "n${var.size}" }
-# file: environments/test.tfvars
-names = ["é", "😀"]
-"#;
-const FILES: [&str; 4] = ["main.tf", "variables.tf", "child/main.tf", "environments/test.tfvars"];
-const INSERTIONS: [&str; 20] = [
-    "",
-    "",
-    "x",
-    "é",
-    "😀",
-    "\n",
-    "\r\n",
-    " ",
-    "\"",
-    "{",
-    "}",
-    "[",
-    "${",
-    "#",
-    "/*",
-    "var.",
-    "local.size",
-    "1",
-    "\nvariable \"size\" {}\n",
-    "\noutput \"name\" { value = [] }\n",
-];
 
 struct Session<'a> {
     client: Client<'a>,
@@ -68,30 +18,6 @@ struct Session<'a> {
 
 fn start<'a>(project: &'a Project, encoding: &str) -> Client<'a> {
     Client::with_capabilities(project, json!({ "general": { "positionEncodings": [encoding] } }))
-}
-
-fn position_of(text: &str, offset: usize, encoding: &str) -> Value {
-    let line = text[..offset].rsplit('\n').next().unwrap();
-    let column = match encoding {
-        "utf-8" => line.len(),
-        "utf-16" => line.encode_utf16().count(),
-        _ => line.chars().count(),
-    };
-    position(text[..offset].matches('\n').count(), column)
-}
-
-/// Returns the change as an editor would send it.
-fn edit(text: &mut String, random: &mut Rng, encoding: &str) -> Value {
-    let boundary = |offset| {
-        let offset = text.floor_char_boundary(offset);
-        offset - usize::from(text[..offset].ends_with('\r'))
-    };
-    let start = boundary(random.usize(..=text.len()));
-    let end = boundary(start + random.choice([0, 0, 1, 4, 30]).unwrap());
-    let range = json!({ "start": position_of(text, start, encoding), "end": position_of(text, end, encoding) });
-    let inserted = random.choice(INSERTIONS).unwrap();
-    text.replace_range(start..end, inserted);
-    json!({ "range": range, "text": inserted })
 }
 
 impl Session<'_> {
@@ -144,15 +70,10 @@ impl Session<'_> {
     }
 }
 
-/// `TFSENSE_SEEDS=1000` runs it for longer.
 #[test]
 fn any_edits_end_in_the_verdicts_of_a_fresh_start() {
-    for seed in 0..std::env::var("TFSENSE_SEEDS").map_or(6, |count| count.parse().unwrap()) {
-        eprintln!("seed {seed}");
-        let project = Project::new(MODULES);
-        let project = if seed % 4 < 2 { project.locked("google", "7.33.0") } else { project };
-        let (encoding, line_end) = (["utf-8", "utf-16", "utf-32"][seed % 3], ["\n", "\r\n"][seed % 2]);
-        let original = FILES.map(|name| (name, project.read(name).replace('\n', line_end))).into();
+    for seed in seeds(6) {
+        let (project, encoding, original) = setting(seed);
         let (client, random) = (start(&project, encoding), Rng::with_seed(seed as u64));
         let mut session = Session { client, encoding, random, original, open: BTreeMap::new() };
         for _ in 0..6 {

@@ -1,5 +1,6 @@
 mod client;
 mod project;
+pub mod typing;
 
 pub use client::*;
 pub use project::*;
