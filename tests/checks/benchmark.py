@@ -5,16 +5,20 @@ import argparse
 import itertools
 import json
 import os
+import random
+import re
 import statistics
 import subprocess
 import tempfile
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from benchmark_inputs import SHAPES, module_of, repository, write
-from lsp_client import CAPABILITIES, Client, Json, position_of
+from lsp_client import CAPABILITIES, Client, Json, ResponseError, position_of
 
 Action = Callable[[], Json]
 
@@ -34,8 +38,12 @@ def figure(value: float) -> str:
     return f"{value:.2f}" if value < 1 else f"{value:.1f}" if value < 100 else f"{value:.0f}"
 
 
+def percentile_95(times: list[float]) -> float:
+    return sorted(times)[int(0.95 * len(times))]
+
+
 def spread(times: list[float]) -> str:
-    return f"{figure(statistics.median(times))} / {figure(sorted(times)[int(0.95 * len(times))])}"
+    return f"{figure(statistics.median(times))} / {figure(percentile_95(times))}"
 
 
 def timed(client: Client, action: Action, runs: int) -> list[float]:
@@ -61,8 +69,11 @@ def place(client: Client, path: Path, marked: str) -> Json:
 
 
 def keystroke(client: Client, path: Path, marked: str) -> Action:
+    return typing_at(client, path, place(client, path, marked))
+
+
+def typing_at(client: Client, path: Path, start: Json) -> Action:
     """Types a letter, or takes it back, and waits for the diagnostics."""
-    start = place(client, path, marked)
     edits = itertools.cycle([(start, "x"), ({**start, "character": start["character"] + 1}, "")])
 
     def press() -> Json:
@@ -135,6 +146,70 @@ def requests(tfsense: str, scratch: Path) -> None:
             peak = {"peak MB": f"{status(client, 'VmHWM'):.0f}"}
         columns[f"{kilobytes} KB"] = {"start to diagnostics": figure(start), **times, **peak}
     table(["Median / 95th", *columns], ([name, *(it[name] for it in columns.values())] for name in columns["5 KB"]))
+
+
+def actions_at(client: Client, path: Path, position: Json) -> dict[str, Action]:
+    ask = partial(client.ask, path=path)
+    at = partial(ask, position=position)
+    screen = {"start": {**position, "character": 0}, "end": {"line": position["line"] + 60, "character": 0}}
+    layout = {"tabSize": 2, "insertSpaces": True}
+    press = typing_at(client, path, position)
+    return {
+        "keystroke": press,
+        "taking it back": press,
+        "completion": partial(at, "completion"),
+        "hover": partial(at, "hover"),
+        "signature help": partial(at, "signatureHelp"),
+        "definition": partial(at, "definition"),
+        "references": partial(at, "references", context={"includeDeclaration": True}),
+        "highlights": partial(at, "documentHighlight"),
+        "prepare rename": partial(at, "prepareRename"),
+        "rename": partial(at, "rename", newName="renamed"),
+        "code actions": partial(ask, "codeAction", range={"start": position, "end": position}, context={"diagnostics": []}),
+        "selection ranges": partial(ask, "selectionRange", positions=[position]),
+        "document symbols": partial(ask, "documentSymbol"),
+        "folding": partial(ask, "foldingRange"),
+        "document links": partial(ask, "documentLink"),
+        "semantic tokens": partial(ask, "semanticTokens/full"),
+        "inlay hints of a screen": partial(ask, "inlayHint", range=screen),
+        "formatting": partial(ask, "formatting", options=layout),
+        "range formatting": partial(ask, "rangeFormatting", range=screen, options=layout),
+    }
+
+
+def times_in_module(tfsense: str, root: Path, module: Path) -> dict[str, list[float]]:
+    """Everything once at each of 200 words, with the module's three largest files open."""
+    times = defaultdict(list)
+    with Client(tfsense, root, EDITOR) as client:
+        paths = sorted(module.glob("*.tf"), key=lambda it: (it.stat().st_size, it))[-3:]
+        words = [(path, word.end() - 1) for path in paths for word in re.finditer(r"[a-z]\w+", client.open(path))]
+        for path in paths:
+            client.await_diagnostics(path)
+        for path, offset in random.Random(0).choices(words, k=200):
+            for name, action in actions_at(client, path, position_of(client.texts[path], offset)).items():
+                began = time.perf_counter()
+                with suppress(ResponseError):  # Most words cannot be renamed.
+                    action()
+                times[name].append((client.received_at - began) * 1000)
+    return times
+
+
+def real_modules(tfsense: str, _scratch: Path, folder: Path | None) -> None:
+    if not folder:
+        return
+    sizes: Counter[Path] = Counter()
+    for path in sorted(folder.resolve().rglob("*.tf")):
+        sizes[path.parent] += path.stat().st_size
+    chosen = sorted(sizes, key=lambda it: abs(sizes[it] - 150_000))[:10]
+    modules = [times_in_module(tfsense, folder.resolve(), it) for it in chosen]
+
+    def row(name: str) -> list[str]:
+        every = [it for times in modules for it in times[name]]
+        return [name, spread(every), figure(max(percentile_95(times[name]) for times in modules)), figure(max(every))]
+
+    kilobytes = [sizes[it] // 1000 for it in chosen]
+    title = f"{len(chosen)} modules of {min(kilobytes)} to {max(kilobytes)} KB"
+    table([title, "Median / 95th", "The worst module's 95th", "Slowest"], map(row, modules[0]))
 
 
 def repository_column(tfsense: str, root: Path) -> dict[str, str]:
@@ -251,12 +326,13 @@ def endurance(tfsense: str, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tfsense", default="target/release/tfsense")
-    parser.add_argument("--folder", type=Path, help="real modules to time the commands on as well")
+    parser.add_argument("--folder", type=Path, help="real modules to time the requests and commands on as well")
     parser.add_argument("--schemas", type=Path, help="the output of `terraform providers schema -json` for google")
-    parser.add_argument("--only", choices=["requests", "repositories", "commands", "shapes", "endurance"])
+    parser.add_argument("--only", choices=["requests", "real", "repositories", "commands", "shapes", "endurance"])
     options = parser.parse_args()
     parts: dict[str, Callable[[str, Path], None]] = {
         "requests": requests,
+        "real": partial(real_modules, folder=options.folder),
         "repositories": repositories,
         "commands": partial(commands, folder=options.folder, schemas=options.schemas),
         "shapes": shapes,
