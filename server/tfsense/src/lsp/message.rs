@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 use serde_json::Value;
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp_server::ls_types::Uri;
@@ -35,8 +34,8 @@ pub enum Incoming {
 
 #[derive(Default)]
 pub struct Codec {
-    /// From a mended URI to the way the client wrote it.
-    spellings: FxHashMap<String, String>,
+    /// From a mended URI to the way the client wrote it, as between the quotes of a JSON string.
+    spellings: FxHashMap<Vec<u8>, String>,
 }
 
 impl Codec {
@@ -78,7 +77,8 @@ impl Codec {
                     match value {
                         Value::String(uri) if name == "uri" || name == "rootUri" => {
                             if let Some(mended) = mended(uri) {
-                                self.spellings.insert(mended.clone(), std::mem::replace(uri, mended));
+                                let quoted = Value::String(std::mem::replace(uri, mended.clone())).to_string();
+                                self.spellings.insert(mended.into_bytes(), quoted[1..quoted.len() - 1].to_owned());
                             }
                         }
                         _ => self.mend_uris(value),
@@ -89,26 +89,19 @@ impl Codec {
         }
     }
 
-    pub fn encode(&self, message: &impl Serialize, output: &mut Vec<u8>) -> std::io::Result<()> {
-        let body = if self.spellings.is_empty() {
-            serde_json::to_vec(message)?
-        } else {
-            serde_json::to_vec(&self.respelled(serde_json::to_value(message)?))?
-        };
+    pub fn encode(&self, mut body: Vec<u8>, output: &mut Vec<u8>) -> std::io::Result<()> {
+        if !self.spellings.is_empty() {
+            body = self.respelled(&body);
+        }
         write!(output, "Content-Length: {}\r\n\r\n", body.len())?;
         output.write_all(&body)
     }
 
-    fn respelled(&self, value: Value) -> Value {
-        let respell = |text: String| self.spellings.get(&text).cloned().unwrap_or(text);
-        match value {
-            Value::String(text) => Value::String(respell(text)),
-            Value::Array(items) => items.into_iter().map(|item| self.respelled(item)).collect(),
-            Value::Object(fields) => {
-                fields.into_iter().map(|(name, value)| (respell(name), self.respelled(value))).collect()
-            }
-            other => other,
-        }
+    /// Works on the text, since a result may be nested more deeply than serde_json reads. A mended URI needs no escapes.
+    fn respelled(&self, body: &[u8]) -> Vec<u8> {
+        let parts =
+            body.split(|byte| *byte == b'"').map(|part| self.spellings.get(part).map_or(part, |it| it.as_bytes()));
+        parts.collect::<Vec<_>>().join(&b'"')
     }
 }
 
@@ -153,6 +146,15 @@ mod tests {
             well_formed(br"\ud83d \ud83d\ude00 \\ud83d \ude00\n\"),
             "\u{fffd} \\ud83d\\ude00 \\\\ud83d \u{fffd}\\n\\"
         );
+    }
+
+    #[test]
+    fn a_mended_uri_goes_back_as_it_came_however_deep_it_lies() {
+        let (mut codec, mut output) = (Codec::default(), Vec::new());
+        codec.decode(br#"{"method":"m","params":{"uri":"file:///\"a b\""}}"#);
+        let nested = |uri| format!("{}\"{uri}\"{}", "[".repeat(200), "]".repeat(200));
+        codec.encode(nested("file:///%22a%20b%22").into_bytes(), &mut output).unwrap();
+        assert!(output.ends_with(nested(r#"file:///\"a b\""#).as_bytes()));
     }
 
     #[test]

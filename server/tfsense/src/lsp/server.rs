@@ -154,7 +154,8 @@ impl LanguageServer for Server {
 
     async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
-        self.navigate(&text_document, |it, vantage| requests::document_highlight::handle(it, vantage, position))
+        let handle = |it: &_, vantage: Vantage<'_>| requests::document_highlight::handle(it, vantage, position);
+        self.result.fill(encoded(&self.navigate(&text_document, handle)?)?)
     }
 
     async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
@@ -244,7 +245,7 @@ impl Server {
         self.result.fill(encoded(&self.snapshot(document).and_then(|snapshot| handle(&snapshot)))?)
     }
 
-    /// For a request that has a short result, and may also look into the modules that this one calls.
+    /// For a request that may also look into the modules that this one calls.
     fn navigate<T>(
         &self,
         document: &TextDocumentIdentifier,

@@ -81,7 +81,7 @@ pub async fn run() -> io::Result<bool> {
             sent = connection.outbox.send(), if is_sending => if sent.is_err() { return Ok(connection.is_shut_down) },
             Some(request) = client.next(), if !is_full => connection.send(&request)?,
             Some(event) = inbox.recv() => match event {
-                Event::Answered(reply) => connection.send(&reply)?,
+                Event::Answered(reply) => connection.reply(reply)?,
                 Event::DiskChanged => connection.has_work = true,
                 Event::EditorDied => return Ok(connection.is_shut_down),
             },
@@ -110,7 +110,7 @@ impl Connection {
         match answer.as_mut().now_or_never() {
             Some(Some(reply)) => {
                 self.is_shut_down |= is_shutdown && matches!(&reply, Reply::Whole(response) if response.is_ok());
-                self.send(&reply)?;
+                self.reply(reply)?;
             }
             Some(None) => {}
             None => {
@@ -157,7 +157,11 @@ impl Connection {
     }
 
     fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
-        self.codec.encode(message, &mut self.outbox.bytes)
+        self.codec.encode(serde_json::to_vec(message)?, &mut self.outbox.bytes)
+    }
+
+    fn reply(&mut self, reply: Reply) -> io::Result<()> {
+        self.codec.encode(reply.into_body()?, &mut self.outbox.bytes)
     }
 }
 
