@@ -97,7 +97,9 @@ def actions(client: Client, path: Path) -> dict[str, Action]:
     member = complete_members()["items"][0]
     return {
         "keystroke in a resource": keystroke(client, path, 'lower("pro|be'),
+        "keystroke in a resource's name": keystroke(client, path, 'topic" "pro|be"'),
         "keystroke in a variable's description": keystroke(client, path, "The pro|ject that"),
+        "keystroke in the type of a variable that all use": keystroke(client, path, "type        = str|ing"),
         "keystroke in the name of a variable that all use": keystroke(client, path, 'variable "pro|ject'),
         "completion of members": complete_members,
         "completion resolve": partial(client.request, "completionItem/resolve", member),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use tfsense_schema_data::Catalog;
 
+use super::{Address, AddressKind};
 use crate::{Module, SourceFile};
 
 #[derive(Clone)]
@@ -58,15 +59,19 @@ pub trait Disk: Send + Sync {
 }
 
 impl Context {
-    pub(super) fn is_same(&self, other: &Self) -> bool {
+    /// The calls whose modules differ, or `None` if anything else does.
+    pub(super) fn changed_calls(&self, other: &Self) -> Option<Vec<Address>> {
         let same_lock = match (&self.inherited_lock, &other.inherited_lock) {
             (Some(ours), Some(theirs)) => ours.is_same(theirs),
             (ours, theirs) => ours.is_none() && theirs.is_none(),
         };
-        same_lock
-            && (&self.pins, self.is_complete, self.is_called) == (&other.pins, other.is_complete, other.is_called)
-            && self.children.keys().eq(other.children.keys())
-            && self.children.values().zip(other.children.values()).all(|(ours, theirs)| ours.is_same(theirs))
+        let is_alike = same_lock
+            && (&self.pins, self.is_complete, self.is_called) == (&other.pins, other.is_complete, other.is_called);
+        let differs = |name: &&SmolStr| {
+            self.children.get(*name).zip(other.children.get(*name)).is_none_or(|(ours, theirs)| !ours.is_same(theirs))
+        };
+        let names = self.children.keys().chain(other.children.keys()).filter(differs);
+        is_alike.then(|| names.map(|name| Address::named(AddressKind::Module, name.clone())).collect())
     }
 }
 

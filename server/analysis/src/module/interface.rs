@@ -11,13 +11,31 @@ use super::{Address, AddressKind};
 use crate::edits::Layout;
 use crate::{FileKind, SourceFile};
 
-/// The declarations whose values may differ, or `None` if an outline does.
-pub fn changed_values(old: &[SourceFile], new: &[SourceFile]) -> Option<Vec<Address>> {
-    let mut changed = Vec::new();
-    (old.len() == new.len()).then_some(())?;
+#[derive(Default)]
+pub struct ValueChanges {
+    /// The declarations whose values may differ.
+    pub used: Vec<Address>,
+    /// A variable differs in what no reference to it gets, such as its description.
+    pub is_for_callers: bool,
+}
+
+pub fn are_same_files(old: &[SourceFile], new: &[SourceFile]) -> bool {
+    let is_same =
+        |(old, new): (&SourceFile, &SourceFile)| old.kind == new.kind && old.path.as_os_str() == new.path.as_os_str();
+    old.len() == new.len() && old.iter().zip(new).all(is_same)
+}
+
+/// Whether other pieces can depend on this one without mentioning what it declares.
+pub fn concerns_every_piece(file: &SourceFile, piece: &Piece) -> bool {
+    matches!(file.kind, FileKind::Override | FileKind::Lock)
+        || piece.body.blocks().any(|block| matches!(role_of(block), BlockRole::Settings | BlockRole::Provider))
+}
+
+/// `None` if an outline differs.
+pub fn changed_values(old: &[SourceFile], new: &[SourceFile]) -> Option<ValueChanges> {
+    let mut changed = ValueChanges::default();
     for (old, file) in old.iter().zip(new) {
         let (old_pieces, new_pieces) = (old.tree.pieces(), file.tree.pieces());
-        (old.kind == file.kind && old.path.as_os_str() == file.path.as_os_str()).then_some(())?;
         if std::ptr::eq(old_pieces, new_pieces) {
             continue;
         }
@@ -82,14 +100,22 @@ fn arguments<'a>(piece: &'a Piece, block: &'a Block, roles: &'a [AttributeRole])
     block.body.attributes().filter(move |it| has_role(&it.name.text)).map(|it| piece.slice(it.span))
 }
 
-fn add_changed_values((old_piece, piece): (&Piece, &Piece), (old, new): (&Block, &Block), changed: &mut Vec<Address>) {
-    let role = role_of(new);
+/// The texts of a block's arguments, but for its description.
+fn undocumented<'a>(piece: &'a Piece, block: &'a Block) -> impl Iterator<Item = &'a str> {
+    block.body.attributes().filter(|it| it.name.text != "description").map(|it| piece.slice(it.span))
+}
+
+fn add_changed_values((old_piece, piece): (&Piece, &Piece), (old, new): (&Block, &Block), changes: &mut ValueChanges) {
+    let (role, changed) = (role_of(new), &mut changes.used);
+    let is_whole = old_piece.errors.is_empty() && piece.errors.is_empty();
     match role {
         BlockRole::Locals => {
-            let is_whole = old_piece.errors.is_empty() && piece.errors.is_empty();
             let pairs = old.body.attributes().zip(new.body.attributes());
             let edited = pairs.filter(|(old, new)| !is_whole || old_piece.slice(old.span) != piece.slice(new.span));
             changed.extend(edited.map(|(_, local)| Address::named(AddressKind::Local, local.name.text.clone())));
+        }
+        BlockRole::Variable if is_whole && undocumented(old_piece, old).eq(undocumented(piece, new)) => {
+            changes.is_for_callers |= old_piece.text != piece.text;
         }
         BlockRole::Variable | BlockRole::Output if old_piece.text != piece.text => {
             changed.extend(Address::of_block(role, new))

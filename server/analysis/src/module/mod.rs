@@ -23,11 +23,12 @@ pub use self::calls::{ModuleCall, module_calls};
 pub use self::context::{Child, Context, Disk, Pin, PinOrigin};
 pub use self::declaration::{Declaration, Definition, Node};
 pub use self::declarations::{DeclarationId, Location};
+pub(crate) use self::interface::concerns_every_piece;
 pub use self::provider_choice::{ProviderChoice, Reason};
 pub use self::providers::{BUILT_IN, provider_name_of, provider_reference};
 pub use self::requirements::{Requirement, locked_version};
 pub use self::version_constraint::VersionConstraint;
-use self::{declarations::Declarations, providers::Providers};
+use self::{declarations::Declarations, interface::ValueChanges, providers::Providers};
 use crate::{Diagnostic, FileId, SourceFile, eval, rules};
 
 pub struct Module {
@@ -62,24 +63,37 @@ impl Module {
     ) -> Arc<Self> {
         // Override files apply in this order.
         files.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-        let kept = previous.filter(|old| old.context.is_same(&context)).and_then(|old| {
-            let changed = interface::changed_values(&old.files, &files)?;
-            Some((old, changed.iter().filter_map(|address| old.index.declarations.find(address)).collect::<Vec<_>>()))
-        });
-        let index = kept.as_ref().map_or_else(|| Arc::new(Index::new(&files, &context)), |(old, _)| old.index.clone());
-        let values = match &kept {
-            Some((old, changed)) if changed.is_empty() => old.values.clone(),
-            _ => Arc::new(Values { inputs: OnceLock::new(), evaluation: eval::Cache::new(index.declarations.len()) }),
+        let previous = previous.filter(|old| interface::are_same_files(&old.files, &files));
+        let Some((old, calls)) = previous.and_then(|old| Some((old, old.context.changed_calls(&context)?))) else {
+            return Arc::new(Self::fresh(directory, files, context));
         };
-        let findings = match &kept {
-            Some((old, changed)) => rules::Cache::after_edit(&files, old, changed),
-            None => rules::Cache::new(&files),
-        };
-        let module = Self { directory, files, context, index, values, findings };
-        if let Some((old, _)) = kept {
-            rules::keep_graph_findings(old, &module);
+        if let Some(changes) = calls.is_empty().then(|| interface::changed_values(&old.files, &files)).flatten() {
+            return Arc::new(old.with_new_values(files, context, changes));
+        }
+        let module = Self::fresh(directory, files, context);
+        if module.knows_all_declarations() == old.knows_all_declarations()
+            && module.index.providers.is_like(&old.index.providers)
+        {
+            rules::keep_unconcerned_pieces(old, &module, &calls);
         }
         Arc::new(module)
+    }
+
+    fn fresh(directory: Arc<Path>, files: Vec<SourceFile>, context: Context) -> Self {
+        let index = Arc::new(Index::new(&files, &context));
+        Self { values: Values::new(&index), findings: rules::Cache::new(&files), directory, files, context, index }
+    }
+
+    /// For files with the same outlines.
+    fn with_new_values(&self, files: Vec<SourceFile>, context: Context, changes: ValueChanges) -> Self {
+        let changed: Vec<_> = changes.used.iter().filter_map(|address| self.index.declarations.find(address)).collect();
+        let changed = (changes.is_for_callers || !changed.is_empty()).then_some(&*changed);
+        let values = if changed.is_some() { Values::new(&self.index) } else { self.values.clone() };
+        let findings = rules::Cache::after_edit(&files, self, changed);
+        let (directory, index) = (self.directory.clone(), self.index.clone());
+        let module = Self { directory, files, context, index, values, findings };
+        rules::keep_graph_findings(self, &module);
+        module
     }
 
     pub fn directory(&self) -> &Arc<Path> {
@@ -200,5 +214,11 @@ impl Index {
         let declarations = Declarations::collect(files);
         let providers = Providers::collect(files, &declarations, context);
         Self { declarations, providers }
+    }
+}
+
+impl Values {
+    fn new(index: &Index) -> Arc<Self> {
+        Arc::new(Self { inputs: OnceLock::new(), evaluation: eval::Cache::new(index.declarations.len()) })
     }
 }

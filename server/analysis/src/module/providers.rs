@@ -102,6 +102,12 @@ impl Providers {
         choice.get_or_init(choose).as_ref()
     }
 
+    /// For two versions of a module with the same `terraform` blocks.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.in_use, &self.used_configurations, &self.constraints)
+            == (&other.in_use, &other.used_configurations, &other.constraints)
+    }
+
     pub fn in_use(&self) -> impl Iterator<Item = &str> {
         self.in_use.iter().map(SmolStr::as_str)
     }

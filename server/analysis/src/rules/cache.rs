@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 use tfsense_syntax::Placed;
 
 use super::graph::{self, Graph, Mentions};
+use super::redeclaration::Redeclaration;
 use super::report::Finding;
 use super::suppression::Suppressions;
 use super::{Report, duplicate_argument, syntax_error, visit};
-use crate::module::DeclarationId;
+use crate::module::{Address, DeclarationId};
 use crate::resolve::{Place, Site};
 use crate::{Diagnostic, FileId, FileKind, Module, Related, SourceFile};
 
@@ -30,9 +31,10 @@ impl Cache {
         Self { files: files.iter().map(of_file).collect(), graph: OnceLock::new() }
     }
 
-    /// `old` has the same outlines, and so the same files and number of pieces.
-    pub fn after_edit(files: &[SourceFile], old: &Module, changed: &[DeclarationId]) -> Self {
-        let affected = (!changed.is_empty()).then(|| graph::affected_by(old, changed));
+    /// `old` has the same outlines, and so the same files and number of pieces. `changed` is `None` if it has the same
+    /// values too.
+    pub fn after_edit(files: &[SourceFile], old: &Module, changed: Option<&[DeclarationId]>) -> Self {
+        let affected = changed.map(|changed| graph::affected_by(old, changed.to_vec()));
         let of_piece = |old: Place<'_>, new: &Placed| {
             let cache = cache_of(old);
             // Other kinds of file reach the variables without mentioning them.
@@ -62,8 +64,27 @@ fn cache_of<'a>(place: Place<'a>) -> &'a Arc<PieceCache> {
     &place.module.findings.files[place.file.0][place.index]
 }
 
+#[cfg(test)]
+pub(super) fn is_checked(place: Place<'_>) -> bool {
+    cache_of(place).findings.get().is_some()
+}
+
 pub(super) fn mentions(place: Place<'_>) -> &Mentions {
     cache_of(place).mentions.get_or_init(|| Arc::new(Mentions::of(place)))
+}
+
+/// After an edit that changes an outline or the modules of `calls`, and leaves the providers as they were.
+///
+/// A piece with findings is checked again in any case, since they may suggest any declared name.
+pub(crate) fn keep_unconcerned_pieces(old: &Module, new: &Module, calls: &[Address]) {
+    let Some(edit) = old.findings.graph.get().and_then(|_| Redeclaration::between(old, new, calls)) else { return };
+    for (before, after) in edit.unconcerned_pieces() {
+        let cache = cache_of(after);
+        cache.mentions.get_or_init(|| Arc::new(mentions(before).renumbered(|id| edit.new_id(id))));
+        if cache_of(before).findings.get().is_some_and(|findings| findings.is_empty()) {
+            cache.findings.get_or_init(Box::default);
+        }
+    }
 }
 
 /// Cycles and unused declarations stay as they are while the edited pieces mention what they did before.

@@ -22,6 +22,7 @@ pub(super) struct Mentions {
     edges: Vec<Edge>,
     /// What the piece declares, also a second time.
     declared: Vec<DeclarationId>,
+    has_undeclared: bool,
     /// Some text could not be read, and may hold more.
     is_partial: bool,
 }
@@ -33,6 +34,20 @@ impl Mentions {
         mentions.edges.sort_unstable();
         mentions.edges.dedup();
         mentions
+    }
+
+    pub fn declared(&self) -> &[DeclarationId] {
+        &self.declared
+    }
+
+    pub fn has_undeclared(&self) -> bool {
+        self.has_undeclared
+    }
+
+    /// `new_id` keeps the order of the ids.
+    pub fn renumbered(&self, new_id: impl Fn(DeclarationId) -> DeclarationId) -> Self {
+        let edges = self.edges.iter().map(|edge| Edge { from: edge.from.map(&new_id), to: new_id(edge.to) });
+        Self { edges: edges.collect(), declared: self.declared.iter().copied().map(&new_id).collect(), ..*self }
     }
 
     /// Whether the piece declares or mentions one of the marked declarations.
@@ -58,15 +73,18 @@ impl Mentions {
             let (name, role) = (&argument.name.text, site.role_of(argument));
             self.is_partial |= argument.value.holds(&|it| matches!(it.kind, ExprKind::Unknown));
             let from = match site.role() {
-                BlockRole::Locals => module.declaration(&Address::named(AddressKind::Local, name.clone())),
+                BlockRole::Locals => module
+                    .declaration(&Address::named(AddressKind::Local, name.clone()))
+                    .inspect(|local| self.declared.push(local.id)),
                 _ => enclosing,
             };
             let from = from.filter(|_| role != AttributeRole::Address && !site.is_overridden(name));
             let mut add = |mention: Mention<'_>| {
-                if let Target::Address(address) = &mention.target
-                    && let Some(to) = module.declaration(address)
-                {
-                    self.edges.push(Edge { from: from.map(|it| it.id), to: to.id });
+                let Target::Address(address) = &mention.target else { return };
+                match module.declaration(address) {
+                    Some(to) => self.edges.push(Edge { from: from.map(|it| it.id), to: to.id }),
+                    // A provider's default configuration needs no block.
+                    None => self.has_undeclared |= address.kind != AddressKind::Provider,
                 }
             };
             // In a body of unknown shape, whatever looks like a reference may be one.
@@ -83,12 +101,16 @@ fn all_mentions(module: &Module) -> impl Iterator<Item = &Mentions> {
 }
 
 /// Marks the changed declarations, and those whose values can follow from theirs.
-pub(super) fn affected_by(module: &Module, changed: &[DeclarationId]) -> Vec<bool> {
-    let passes_on = |id| matches!(module.declaration_by_id(id).address().kind, AddressKind::Local);
+pub(super) fn affected_by(module: &Module, changed: Vec<DeclarationId>) -> Vec<bool> {
+    let passes_on = |id| {
+        let user = module.declaration_by_id(id);
+        // A block's `each.value` may come from the `for_each` of its override.
+        user.address().kind == AddressKind::Local || user.overrides().next().is_some()
+    };
     let edges = all_mentions(module).flat_map(|mentions| &mentions.edges);
     let mut users: Vec<_> = edges.filter_map(|edge| Some((edge.to, edge.from.filter(|id| passes_on(*id))?))).collect();
     users.sort_unstable();
-    let (mut affected, mut waiting) = (vec![false; module.declarations().len()], changed.to_vec());
+    let (mut affected, mut waiting) = (vec![false; module.declarations().len()], changed);
     while let Some(id) = waiting.pop() {
         if !std::mem::replace(&mut affected[id.0], true) {
             let from_here = &users[users.partition_point(|(used, _)| *used < id)..];

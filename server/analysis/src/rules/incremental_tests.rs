@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use tfsense_syntax::Span;
 
+use super::cache::is_checked;
 use crate::fixture::Fixture;
-use crate::{Child, Diagnostic, Module, SourceFile};
+use crate::resolve::Place;
+use crate::{Child, Diagnostic, FileKind, Module, SourceFile};
 
 const MODULE: &str = r#"
 variable "pools" {
@@ -145,4 +147,87 @@ fn an_edit_inside_a_resource_leaves_the_rest_of_the_module_checked() {
     let with = |old, new| replaced(&module, old, new);
     assert!(with("each.key", "\"topic\"").judges_like(&module));
     assert!(!with("for_each = var.pools", "").judges_like(&module));
+}
+
+/// Each may be wrong or right, depending on which of the others the module has.
+const BLOCKS: &str = r#"variable "a" { type = string }
+variable "a" { type = map(object({ b = number })) }
+variable "b" { sensitive = true }
+variable "b" { ephemeral = true }
+variable "b" { description = "Anything." }
+locals { a = var.a }
+locals { a = [local.b] }
+locals { b = { k = var.b } }
+locals { c = try(local.a, local.b) }
+locals { c = google_pubsub_topic.t }
+locals { d = module.net.id }
+output "a" { value = local.a["k"].b }
+output "b" { value = local.b }
+output "c" { value = local.c.name }
+output "d" { value = [module.net[0].id, local.d.x] }
+output "e" { value = var.a.x } # tfsense:ignore undeclared-reference
+resource "google_pubsub_topic" "t" { name = local.a }
+resource "google_pubsub_topic" "t" { count = 1 }
+resource "google_pubsub_topic" "u" { name = each.value }
+resource "terraform_data" "t" { depends_on = [google_pubsub_topic.t] }
+resource "terraform_data" "u" { input = terraform_data.t[0].id }
+resource "kubernetes_namespace_v1" "n" { provider = kubernetes.far }
+resource "other_thing" "o" { anything = local.c }
+data "google_project" "p" { project_id = provider::google::region_from_zone(var.b) }
+module "net" { source = "./net" }
+provider "google" { project = [] }
+provider "kubernetes" { alias = "far" }
+terraform {\n required_providers { google = { version = "6.0.0" } }\n}
+check "c" {\n data "google_project" "p" {}\n}
+moved {\n from = terraform_data.t\n to = terraform_data.u\n}
+removed { from = terraform_data.u }
+import {\n to = terraform_data.t\n id = var.a\n}
+}"#;
+
+const AROUND_BLOCKS: &str = r#"
+# file: other.tf
+# file: override.tf
+resource "google_pubsub_topic" "u" { for_each = local.a }
+# file: prod.tfvars
+a = "text"
+# file: net/main.tf
+output "id" { value = 1 }
+"#;
+
+#[test]
+fn kept_findings_equal_fresh_ones_as_blocks_come_and_go() {
+    let blocks: Vec<_> = BLOCKS.lines().map(|block| block.replace("\\n", "\n") + "\n").collect();
+    let start = Fixture::new(&format!("module \"net\" {{ source = \"./net\" }}{AROUND_BLOCKS}")).module;
+    let first_child = start.child("net").unwrap();
+    for seed in 0..40 {
+        let (mut random, mut module) = (fastrand::Rng::with_seed(seed), start.clone());
+        for _ in 0..40 {
+            let mut files = module.files().to_vec();
+            let name = random.choice(["main.tf", "other.tf"]).unwrap();
+            let file = files.iter_mut().find(|file| file.name() == name).unwrap();
+            let piece = random.choice(file.tree.pieces()).unwrap().span();
+            let replaced = if random.u8(..3) == 0 { piece } else { Span::empty(piece.start) };
+            *file = file.edited(replaced, if random.u8(..5) == 0 { "" } else { random.choice(&blocks).unwrap() });
+            let child =
+                (random.u8(..8) == 0).then(|| rebuilt(first_child, edited(first_child, &mut random), None, true));
+            module = rebuilt(&module, files, child, true);
+            let texts: Vec<_> = module.files().iter().map(|file| file.tree.text()).collect();
+            assert!(findings(&module) == findings(&afresh(&module, None)), "seed {seed}:\n{}", texts.join("---\n"));
+        }
+    }
+}
+
+#[test]
+fn an_edit_to_a_declaration_leaves_checked_what_does_not_use_it() {
+    let module = Fixture::new(MODULE).module;
+    findings(&module);
+    let unchecked = |old, new| -> Vec<String> {
+        let edited = replaced(&module, old, new);
+        let places = edited.file_ids().filter(|id| edited.file(*id).kind == FileKind::Config);
+        let stale = places.flat_map(|id| Place::all_in(&edited, id)).filter(|place| !is_checked(*place));
+        stale.flat_map(|place| place.piece.body.blocks()).map(|block| block.kind.text.to_string()).collect()
+    };
+    assert_eq!(unchecked("default = {}", "default = {}\n  description = \"Pools.\""), ["variable"]);
+    assert_eq!(unchecked("", "variable \"new\" {}\n"), ["variable"]);
+    assert_eq!(unchecked("\"all\"", "\"every\""), ["resource", "module"]);
 }

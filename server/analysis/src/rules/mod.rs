@@ -37,6 +37,7 @@ pub(crate) mod not_constant;
 pub(crate) mod null_argument;
 mod provider_rules;
 mod read_only;
+mod redeclaration;
 mod report;
 mod rule;
 pub(crate) mod sensitive_output;
@@ -55,7 +56,7 @@ mod unused;
 mod visit;
 pub(crate) mod wrong_type;
 
-pub(crate) use cache::{Cache, diagnostics, keep_graph_findings};
+pub(crate) use cache::{Cache, diagnostics, keep_graph_findings, keep_unconcerned_pieces};
 pub(crate) use report::Report;
 pub use rule::Rule;
 pub(crate) use visit::{Argument, Visit};
