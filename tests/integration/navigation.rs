@@ -90,6 +90,26 @@ fn workspace_symbols_follow_unsaved_edits() {
 }
 
 #[test]
+#[cfg(unix)]
+fn workspace_symbols_follow_the_disk() {
+    let project = Project::new("# file: a/deep/main.tf\nvariable \"old\" {}\n# file: b/main.tf\n");
+    std::os::unix::fs::symlink("../a/deep/main.tf", project.path("b/link.tf")).unwrap();
+    let mut client = Client::start(&project);
+    let mut names_after = |changed: &str| {
+        let changes = json!([{ "uri": project.uri(changed), "type": 2 }]);
+        client.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+        let found = client.request("workspace/symbol", json!({ "query": "" }));
+        found.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(names_after("b/main.tf"), ["var.old", "var.old"]);
+    project.write("a/deep/main.tf", "variable \"edited\" {}\n");
+    assert_eq!(names_after("a/deep/main.tf"), ["var.edited", "var.edited"]);
+    std::fs::rename(project.path("a"), project.path(".gone")).unwrap();
+    project.write("a/deep/main.tf", "variable \"replaced\" {}\n");
+    assert_eq!(names_after("a"), ["var.replaced", "var.replaced"]);
+}
+
+#[test]
 fn document_symbols_are_nested_for_a_client_that_can_show_that() {
     let project = Project::new("$0locals {\n  a = 1\n}\n");
     let flat = Client::start(&project).ask_at_cursor("documentSymbol", json!({}));

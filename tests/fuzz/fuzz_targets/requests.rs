@@ -9,12 +9,15 @@ mod fixture;
 #[path = "../../../server/analysis/src/invariants/mod.rs"]
 mod invariants;
 
+use std::env;
+use std::sync::LazyLock;
+
 use tfsense_analysis::*;
 
 use crate::fixture::Fixture;
 
 /// About how many offsets of one input are asked. Which ones changes with its length and its bytes.
-const OFFSETS: usize = 48;
+static OFFSETS: LazyLock<usize> = LazyLock::new(|| if env::var_os("EVERY_OFFSET").is_some() { usize::MAX } else { 48 });
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut parts = input.split('@');
@@ -32,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
         fixture = invariants::edit_equals_fresh_start(&fixture, file, from, length, characters.as_str());
         typed = Some((file.path.clone(), from + characters.as_str().len()));
     }
-    let (stride, phase) = (input.len() / OFFSETS + 1, crc32fast::hash(input.as_bytes()) as usize);
+    let (stride, phase) = (input.len() / *OFFSETS + 1, crc32fast::hash(input.as_bytes()) as usize);
     for file in files(&fixture) {
         let is_cursor = |offset| typed.as_ref().is_some_and(|(path, end)| *path == file.path && *end == offset);
         invariants::requests_hold(&fixture, &file, |offset| {

@@ -1,17 +1,15 @@
 //! Makes the survey of the workspace when it is first needed, on a thread of its own, and keeps it up to date.
 
-use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 use rustc_hash::FxHashSet;
-use tfsense_analysis::SourceFile;
 
 use super::disk::Disk;
 use super::survey::{MAX_DIRECTORIES, Root, Survey};
-use super::{Cache, Workspace, directory_of, installed, parallel, read};
+use super::{Workspace, directory_of, installed, parallel, read};
 
 /// In a workspace with more folders, diagnostics wait only for the part of the survey that decides versions.
 const MANY_DIRECTORIES: usize = 2_000;
@@ -21,8 +19,6 @@ pub struct Index {
     disk: Arc<Disk>,
     state: Mutex<State>,
     changed: Condvar,
-    /// What a search has kept of each closed folder, in place of its trees.
-    summaries: Cache<Arc<Path>, Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 #[derive(Default)]
@@ -37,7 +33,7 @@ struct State {
 
 impl Index {
     pub fn new(roots: Vec<Root>, disk: Arc<Disk>) -> Arc<Self> {
-        Arc::new(Self { roots, disk, state: Mutex::default(), changed: Condvar::new(), summaries: Cache::default() })
+        Arc::new(Self { roots, disk, state: Mutex::default(), changed: Condvar::new() })
     }
 
     pub fn roots(&self) -> &[Root] {
@@ -79,14 +75,10 @@ impl Index {
         match &mut state.survey {
             Some(survey) if is_simple => {
                 for directory in paths.into_iter().map(|path| directory_of(path)).collect::<FxHashSet<_>>() {
-                    self.summaries.remove(directory);
                     Arc::make_mut(survey).read_again(directory);
                 }
             }
-            _ => {
-                self.summaries.clear();
-                self.start(&mut state);
-            }
+            _ => self.start(&mut state),
         }
     }
 
@@ -129,7 +121,6 @@ impl Index {
     fn deliver(&self, survey: Arc<Survey>, reached: u64) {
         let mut state = self.state.lock();
         (state.survey, state.reached) = (Some(survey), reached);
-        self.summaries.clear();
         self.changed.notify_all();
         self.disk.watch().inspect(|watch| watch.report_survey());
     }
@@ -139,10 +130,12 @@ impl Workspace {
     /// Every folder with configuration files, sorted. It waits for the index.
     pub fn module_directories(&self) -> Vec<Arc<Path>> {
         let survey = self.index.survey(None, true);
-        let open = self.buffers.keys().filter(|path| path.is_absolute()).map(|path| directory_of(path).into());
-        let mut all: Vec<_> = survey.iter().flat_map(|survey| survey.modules()).chain(open).collect();
-        all.sort_unstable();
-        all.dedup();
+        let mut all: Vec<_> = survey.iter().flat_map(|survey| survey.modules()).collect();
+        for open in self.buffers.keys().filter(|path| path.is_absolute()).map(|path| directory_of(path).into()) {
+            if let Err(place) = all.binary_search(&open) {
+                all.insert(place, open);
+            }
+        }
         all
     }
 
@@ -156,29 +149,5 @@ impl Workspace {
     pub fn survey_limit(&self) -> Option<String> {
         let is_cut_short = self.index.survey(None, true).is_none_or(|survey| survey.is_cut_short);
         is_cut_short.then(|| format!("the workspace has more than the limit of {MAX_DIRECTORIES} folders"))
-    }
-
-    /// What `summarize` makes of a folder's configuration files. That is kept until they change; the trees are not.
-    pub fn summary<T: Any + Send + Sync>(
-        &self,
-        directory: &Arc<Path>,
-        summarize: impl Fn(&[SourceFile]) -> T,
-    ) -> Arc<T> {
-        let is_open = self.buffers.keys().any(|path| directory_of(path) == &**directory);
-        let kept = self
-            .index
-            .summaries
-            .get(directory)
-            .filter(|_| !is_open)
-            .and_then(|all| all.iter().find_map(|it| it.clone().downcast().ok()));
-        kept.unwrap_or_else(|| {
-            let files = self.configuration_files(directory);
-            let summary = Arc::new(summarize(&files));
-            if !is_open {
-                files.iter().for_each(|file| drop(self.files.remove(&file.path)));
-                self.index.summaries.entry(directory.clone()).or_default().push(summary.clone());
-            }
-            summary
-        })
     }
 }

@@ -18,6 +18,7 @@ pub mod read;
 mod report;
 mod settings;
 mod standing;
+mod summaries;
 mod survey;
 mod testers;
 pub mod walk;
@@ -46,6 +47,7 @@ pub use self::report::Report;
 use self::settings::Settings;
 pub use self::settings::parse_pin;
 use self::standing::Standing;
+use self::summaries::Summaries;
 pub use self::survey::Root;
 use self::watch::Watch;
 
@@ -85,6 +87,7 @@ pub struct Workspace {
     standings: Cache<Arc<Path>, Standing>,
     manifests: Cache<Arc<Path>, Arc<Manifest>>,
     settings: Cache<Arc<Path>, Arc<Settings>>,
+    summaries: Summaries,
 }
 
 impl Workspace {
@@ -120,6 +123,7 @@ impl Workspace {
             standings: Cache::default(),
             manifests: Cache::default(),
             settings: Cache::default(),
+            summaries: Summaries::default(),
         }
     }
 
@@ -143,6 +147,7 @@ impl Workspace {
         if roots != self.roots() {
             self.disk.set_roots(&roots);
             self.index = Index::new(roots, self.disk.clone());
+            self.summaries = Summaries::default();
             self.forget_layout();
         }
     }
@@ -217,6 +222,7 @@ impl Workspace {
             return;
         }
         self.index.update(&changes.paths);
+        self.summaries.forget(&changes);
         // Saving a document changes nothing that its buffer does not hide.
         if changes.paths.iter().all(|path| self.buffers.contains_key(&**path)) {
             return;
