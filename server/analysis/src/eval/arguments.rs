@@ -66,7 +66,7 @@ fn check<'a>(
     let limit = limit(site, argument, role);
     let is_error = |fault: &Fault| limit.is_some_and(|limit| fault.reach <= limit);
     let errors =
-        validation.faults.into_iter().filter(|fault| fault.reach <= Reach::Always).map(|it| (is_error(&it), it));
+        validation.faults.into_iter().filter(|fault| fault.reach <= Reach::Likely).map(|it| (is_error(&it), it));
     let warnings = inferred.faults.into_iter().filter(Fault::deserves_warning).map(|fault| (false, fault));
     let mut found: Vec<_> = errors.chain(warnings).collect();
     // A loop meets the same fault in each turn, and both views meet most.

@@ -6,9 +6,7 @@ use tfsense_syntax::{Call, Expr, ExprKind, Name, Span};
 use super::{Evaluator, FaultKind, Reach};
 use crate::functions;
 use crate::module::BUILT_IN;
-use crate::value::{
-    TypeConstraint, Value, View, describe_type, has_entries, has_items, has_unlike_structures, join_values,
-};
+use crate::value::{TypeConstraint, Value, View, describe_type, has_dynamic, has_entries, has_items, join_values};
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Value {
@@ -136,8 +134,15 @@ impl Evaluator<'_> {
             self.takes(function, call, values.len(), span).then_some(())?;
         }
         let parameters = function.parameters.iter().chain(function.variadic.iter().cycle());
+        let may_fail = may_fail_unseen(function, &values);
+        let mut null_reach = Reach::Always;
         for (index, (value, parameter)) in values.iter_mut().zip(parameters).enumerate() {
-            *value = self.argument(value, parameter, call, expr_at(index)?)?;
+            let reach = if value.is_null() { null_reach } else { Reach::Always };
+            *value = self.reached(reach, |this| this.argument(value, parameter, call, expr_at(index)?))?;
+            // Terraform may stop looking for nulls at an argument without a type.
+            if value.ty == Type::Dynamic && !self.infers() {
+                null_reach = Reach::Maybe;
+            }
         }
         if self.failed_since(start) {
             return None;
@@ -149,8 +154,7 @@ impl Evaluator<'_> {
 
         let refusal = match functions::call(function, &values, self.view) {
             Ok(result) => {
-                let is_unmade = !result.is_known() && values.iter().all(Value::is_constant);
-                self.doubts += usize::from(is_unmade || has_unlike_structures(&values));
+                self.doubts += usize::from(!result.is_constant() && may_fail);
                 return Some(result);
             }
             Err(refusal) => refusal,
@@ -249,4 +253,11 @@ impl Evaluator<'_> {
             _ => Value::unknown(constraint.ty).marked(value.sensitive),
         }
     }
+}
+
+/// Terraform may make the call, knows an argument's type where we do not, or works out the result's type from several.
+fn may_fail_unseen(function: &Function, arguments: &[Value]) -> bool {
+    arguments.iter().all(Value::is_known)
+        || arguments.iter().any(|it| has_dynamic(&it.ty) || it.is_known() && !it.ty.is_primitive())
+        || arguments.len() > 1 && function.returns == Type::Dynamic
 }

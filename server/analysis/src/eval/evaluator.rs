@@ -34,7 +34,7 @@ pub(super) struct Evaluator<'a> {
     pub is_reporting: bool,
     /// The result may differ between the views.
     pub has_references: bool,
-    /// Calls and conditionals that pass here and may yet fail in Terraform, which leaves them without a type.
+    /// Expressions of which Terraform may know more than we do: a value, or a fault that leaves them without a type.
     pub doubts: usize,
 }
 

@@ -30,6 +30,8 @@ pub(super) enum Reach {
     /// Found before evaluation starts, so neither `try` nor a branch hides it.
     Static,
     Always,
+    /// Unless a part of the expression fails in a way that we cannot see.
+    Likely,
     /// In a branch that unknown values choose.
     Maybe,
     /// In a branch that is not taken, or expected and caught by `try`.

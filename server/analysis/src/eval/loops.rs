@@ -27,6 +27,12 @@ struct Turn {
     is_sure: bool,
 }
 
+#[derive(Default)]
+struct EarlierTurns {
+    are_sensitive: bool,
+    are_unsure: bool,
+}
+
 impl Evaluator<'_> {
     pub(super) fn collection(&mut self, head: &ForHead) -> Value {
         let collection = self.eval(&head.collection).bounded();
@@ -89,7 +95,7 @@ impl Evaluator<'_> {
             let entries = fields.iter().map(|field| (field.name.clone(), Value::unknown(field.ty.clone())));
             collection = Value::object(entries.collect()).marked(collection.sensitive);
         }
-        let mut sensitive = collection.sensitive;
+        let mut sensitive = collection.sensitive && (self.infers() || !collection.is_dynamic());
         // Terraform first tries the condition with unknown variables, whatever the collection holds.
         if let Some(condition) = each.condition.as_ref().filter(|_| !self.infers() && self.fuel > 0)
             && !collection.is_dynamic()
@@ -97,11 +103,11 @@ impl Evaluator<'_> {
             let value = self.bound(&each.head, (Value::DYNAMIC, Value::DYNAMIC), |this| this.eval(condition));
             sensitive |= self.operand(&value, &Type::Bool, condition, "condition").sensitive;
         }
-        let mut sensitive_turn = false;
-        let result = match self.turns(&each.head, &collection, |this| this.turn(each, &mut sensitive_turn)) {
+        let mut so_far = EarlierTurns::default();
+        let result = match self.turns(&each.head, &collection, |this| this.turn(each, &mut so_far)) {
             Err(turn) => self.unknown_result(each, turn.as_slice()),
             Ok(turns) => {
-                sensitive |= sensitive_turn;
+                sensitive |= so_far.are_sensitive && !turns.is_empty();
                 let turns: Vec<_> = turns.into_iter().flatten().collect();
                 match &each.key {
                     _ if !turns.iter().all(|turn| turn.is_sure) => self.unknown_result(each, &turns),
@@ -113,23 +119,29 @@ impl Evaluator<'_> {
         result.marked(sensitive)
     }
 
-    fn turn(&mut self, each: &For, sensitive: &mut bool) -> Option<Turn> {
-        let condition = each.condition.as_ref().map_or(Value::bool(true), |condition| self.condition(condition));
+    fn turn(&mut self, each: &For, so_far: &mut EarlierTurns) -> Option<Turn> {
+        // Terraform stops checking conditions and keys once it has met an unknown one.
+        let checked = if so_far.are_unsure && !self.infers() { Reach::Maybe } else { Reach::Always };
+        let condition =
+            each.condition.as_ref().map(|condition| self.reached(checked, |this| this.condition(condition)));
+        let condition = condition.unwrap_or(Value::bool(true));
         let mut reach = match condition.as_bool() {
             Some(true) => Reach::Always,
             Some(false) => Reach::Never,
             None => Reach::Maybe,
         };
         let key = each.key.as_ref().map(|expr| {
-            self.reached(reach, |this| {
+            self.reached(reach.max(checked), |this| {
                 let key = this.eval(expr);
                 this.known_operand(&key, &Type::String, expr, "key")
             })
         });
-        *sensitive |= condition.sensitive || (reach == Reach::Always && key.as_ref().is_some_and(|key| key.sensitive));
+        so_far.are_sensitive |=
+            condition.sensitive || (reach == Reach::Always && key.as_ref().is_some_and(|key| key.sensitive));
         if key.as_ref().is_some_and(|key| !key.is_known()) {
             reach = reach.max(Reach::Maybe);
         }
+        so_far.are_unsure |= reach == Reach::Maybe;
         let value = self.reached(reach, |this| this.eval(&each.value));
         (reach != Reach::Never).then_some(Turn { key, value, is_sure: reach == Reach::Always })
     }

@@ -31,6 +31,8 @@ impl Evaluator<'_> {
         let sensitive = left.holds_sensitive() || right.holds_sensitive();
         if matches!(operator, Equal | NotEqual) {
             let result = left.equals(&right).map(|equal| Value::bool(equal == (operator == Equal)));
+            // Terraform can tell that values of two types differ without knowing them.
+            self.doubts += usize::from(result.is_none() && left.ty != right.ty);
             return result.unwrap_or(Value::unknown(Type::Bool)).marked(sensitive);
         }
         let left = self.operand(&left, &Type::Number, &operands[0], "operand").as_number();
@@ -59,17 +61,21 @@ impl Evaluator<'_> {
         let start = self.mark();
         let left = self.eval(&operands[0]);
         let (middle, left_failed) = (self.mark(), self.failed_since(start));
+        let doubts = self.doubts;
         let right = self.eval(&operands[1]);
-        let end = self.mark();
+        let (end, may_decide) = (self.mark(), (self.doubts > doubts || right.is_null()) && !self.infers());
         let mut flag = |value: &Value, expr| {
             if value.is_null() { None } else { self.operand(value, &Type::Bool, expr, "operand").as_bool() }
         };
-        let flags = [flag(&left, &operands[0]), flag(&right, &operands[1])];
+        let flags = [flag(&left, &operands[0]).filter(|_| !left_failed), flag(&right, &operands[1])];
         match flags {
             [Some(flag), _] if flag == decisive => self.demote(middle..end, Reach::Never),
             [_, Some(flag)] if flag == decisive => self.demote(start..middle, Reach::Maybe),
             [None, _] if !left_failed => self.demote(middle..end, Reach::Maybe),
             _ => {}
+        }
+        if may_decide {
+            self.demote(start..self.mark(), Reach::Maybe);
         }
         let result = match flags {
             _ if flags.contains(&Some(decisive)) => Value::bool(decisive),
@@ -99,23 +105,24 @@ impl Evaluator<'_> {
 
     pub(super) fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) -> Value {
         let condition = self.condition(condition);
-        let doubts = self.doubts;
+        let (doubts, start) = (self.doubts, self.mark());
         let results = self.branches(&condition, |this, branch| this.eval(if branch { then } else { otherwise }));
         let sensitive = condition.sensitive || results.iter().any(|result| result.sensitive);
         // Terraform may not report a branch that fails, which then has no type and fits any other.
-        let may_fail = self.doubts > doubts && !self.infers();
-        self.doubts += usize::from(has_unlike_structures(&results));
+        let has_failed = self.mark() > start;
+        let may_fail = (self.doubts > doubts || has_failed) && !self.infers();
+        self.doubts += usize::from(results.iter().any(Value::is_dynamic) || has_unlike_structures(&results));
         let ty = result_type(&results);
         if ty.is_none() {
             let message = match results.each_ref().map(|result| describe_type(&result.ty)) {
                 [a, b] if a == b => format!("The two results must have one type, but each is {a} of another shape."),
                 [a, b] => format!("The two results must have one type, but they are {a} and {b}."),
             };
-            let reach = if may_fail { Reach::Maybe } else { self.reach_by_exact_types() };
+            let reach = if may_fail { Reach::Likely } else { self.reach_by_exact_types() };
             self.fault(FaultKind::InvalidOperand, then.span.join(otherwise.span), message).reached(reach);
         }
         if (may_fail || ty.is_none()) && !self.infers() {
-            return Value::DYNAMIC.marked(sensitive);
+            return Value::DYNAMIC.marked(sensitive && ty.is_some() && !has_failed);
         }
         let ty = ty.unwrap_or(Type::Dynamic);
         let value = match condition.as_bool().map(|taken| &results[usize::from(!taken)]) {

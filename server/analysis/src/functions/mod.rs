@@ -140,10 +140,12 @@ pub(crate) fn call(function: &Function, values: &[Value], view: View) -> Result<
     let is_sensitive = match name {
         // These pass elements on with their own marks.
         "keys" | "length" => values[0].sensitive,
-        "lookup" => values[..2].iter().any(|value| value.sensitive),
+        "lookup" => (arguments.infers() || !values[0].is_dynamic()) && values[..2].iter().any(|it| it.sensitive),
         // Validation loses the mark of an unknown argument in these.
         "chunklist" | "concat" | "element" | "flatten" | "merge" | "reverse" | "setproduct" | "slice" | "values"
-        | "zipmap" => (result.is_known() || arguments.infers()) && values.iter().any(|value| value.sensitive),
+        | "zipmap" => {
+            (result.is_known() || arguments.infers()) && values.iter().any(|it| it.sensitive && !it.is_null())
+        }
         _ => values.iter().any(Value::holds_sensitive),
     };
     Ok(result.marked(is_sensitive))

@@ -17,6 +17,7 @@ pub(super) fn arithmetic(arguments: &Arguments, name: &str) -> Outcome {
         "floor" => first.floor(),
         "max" => numbers.into_iter().fold(first, f64::max),
         "min" => numbers.into_iter().fold(first, f64::min),
+        _ if first.fract() != 0.0 => return arguments.fault_when_run(refuse(0, "takes a whole number")),
         _ if first == 0.0 => 0.0,
         _ => first.signum(),
     })))

@@ -97,11 +97,30 @@ fn try_hides_only_the_faults_of_evaluation() {
 #[test]
 fn a_branch_that_may_fail_unseen_fits_any_other() {
     check_table(expect![[r#"
-        var.flag ? chunklist(["a"], -1) : true  ⇒  any
+        var.flag ? chunklist(["a"], -1) : true  ⇒  warning invalid-operand «chunklist(["a"], -1) : true» The two results must have one type, but they are a list(list(string)) and a bool.
         var.flag ? [1] : (true ? "" : var.names)  ⇒  any
         var.flag ? { a = var.text } : (false ? { a = "x", b = var.names } : var.labels)  ⇒  map(string)
         (var.flag ? (false ? { a = "x", b = [] } : { a = null }).a : true).a  ⇒  warning unknown-attribute «a» This is a bool, which has no attribute `a`.
         (var.flag ? setsubtract(google_compute_network.counted, [1]) : []).a  ⇒  any
+        var.flag ? slice(var.names, 1.5, 2) : true  ⇒  warning invalid-operand «slice(var.names, 1.5, 2) : true» The two results must have one type, but they are a list(string) and a bool.
+        var.flag ? [1] : var.labels[var.names]  ⇒  warning invalid-operand «[1] : var.labels[var.names]» The two results must have one type, but they are a tuple and a string. | warning invalid-operand «var.names» Wrong type for this index: expected a string, found a list(string).
+        var.flag ? [1] : index(["a"], [var.text])  ⇒  warning invalid-operand «[1] : index(["a"], [var.text])» The two results must have one type, but they are a tuple and a number.
+        var.flag ? toset(var.names) : true  ⇒  error invalid-operand «toset(var.names) : true» The two results must have one type, but they are a set(any) and a bool.
+        var.flag ? lower(var.text) : []  ⇒  error invalid-operand «lower(var.text) : []» The two results must have one type, but they are a string and a tuple.
         var.flag ? chunklist(var.names, 1) : true  ⇒  error invalid-operand «chunklist(var.names, 1) : true» The two results must have one type, but they are a list(list(string)) and a bool.
+    "#]]);
+}
+
+#[test]
+fn a_fault_that_terraform_passes_over_is_a_warning() {
+    check_table(expect![[r#"
+        var.disk.x || var.tags != 2  ⇒  warning unknown-attribute «x» This object has no attribute `x`.
+        var.disk.x && null  ⇒  warning unknown-attribute «x» This object has no attribute `x`.
+        (true || var.names) || true  ⇒  warning invalid-operand «var.names» Wrong type for this operand: expected a bool, found a list(string).
+        index(var.any, null)  ⇒  warning invalid-call «null» The argument `value` of `index` cannot be null.
+        index(var.names, null)  ⇒  error invalid-call «null» The argument `value` of `index` cannot be null.
+        { for it in [var.text, null] : it => 1 }  ⇒  warning invalid-operand «it» This key is null, and must be a string.
+        { for it in [null, var.text] : it => 1 }  ⇒  error invalid-operand «it» This key is null, and must be a string.
+        var.flag ? signum(1.5) : []  ⇒  warning invalid-call «1.5» `signum` takes a whole number.
     "#]]);
 }
