@@ -8,19 +8,23 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
     if written.len() > LONGEST_NAME {
         return None;
     }
-    let allowed = (written.len() / 3).clamp(1, 3);
-    let distance = |candidate: &str| {
-        let (ours, theirs) = differing_parts(written, candidate);
-        (unshared_letters(ours, theirs) <= 2 * allowed)
-            .then(|| strsim::osa_distance(&ours.to_ascii_lowercase(), &theirs.to_ascii_lowercase()))
-    };
-    candidates
-        .into_iter()
-        .filter(|candidate| *candidate != written && candidate.len().abs_diff(written.len()) <= allowed)
-        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
-        .filter(|(distance, _)| *distance <= allowed && *distance < written.len())
-        .min()
-        .map(|(_, candidate)| candidate)
+    // The distance and the name to beat.
+    let mut best = ((written.len() / 3).clamp(1, 3).min(written.len().checked_sub(1)?), None);
+    for candidate in candidates.into_iter().filter(|candidate| *candidate != written) {
+        let wins_tie = best.1.is_none_or(|name| candidate < name);
+        let allowed = best.0.checked_sub(usize::from(!wins_tie));
+        if let Some(distance) = allowed.and_then(|allowed| distance_within(allowed, written, candidate)) {
+            best = (distance, Some(candidate));
+        }
+    }
+    best.1
+}
+
+fn distance_within(allowed: usize, first: &str, second: &str) -> Option<usize> {
+    (first.len().abs_diff(second.len()) <= allowed).then_some(())?;
+    let (first, second) = differing_parts(first, second);
+    (unshared_letters(first, second) <= 2 * allowed).then_some(())?;
+    Some(strsim::osa_distance(&first.to_ascii_lowercase(), &second.to_ascii_lowercase())).filter(|it| *it <= allowed)
 }
 
 /// Both without the start and the end that they share.
@@ -64,5 +68,12 @@ mod tests {
         assert_eq!(nearest("lables", names), Some("labels"));
         assert_eq!(nearest("region", names), None);
         assert_eq!(nearest("x", ["y"]), None);
+    }
+
+    #[test]
+    fn the_closest_wins_and_then_the_first_in_the_alphabet() {
+        for names in [["subnet_12", "subnet_b", "subnet_a"], ["subnet_a", "subnet_b", "subnet_12"]] {
+            assert_eq!(nearest("subnet_x", names), Some("subnet_a"));
+        }
     }
 }

@@ -128,6 +128,7 @@ impl Evaluator<'_> {
         let value = match condition.as_bool().map(|taken| &results[usize::from(!taken)]) {
             // Terraform may know the other result's type, and convert this one to it.
             Some(taken) if ty == Type::Dynamic && taken.ty != Type::String && !self.infers() => Value::DYNAMIC,
+            Some(_) if has_dynamic(&ty) && has_unlike_structures(&results) && !self.infers() => Value::DYNAMIC,
             Some(taken) => convert(taken, &ty).unwrap_or(Value::unknown(ty)),
             None if self.infers() && (has_dynamic(&ty) || is_list_and_set(&results)) => {
                 Value::unknown(join_values(&results))

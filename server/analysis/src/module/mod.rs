@@ -155,6 +155,11 @@ impl Module {
         })
     }
 
+    /// Whether the file has some of the [`Self::settings`].
+    pub fn takes_settings_from(&self, file: FileId) -> bool {
+        self.index.declarations.settings.binary_search_by_key(&file, |location| location.file).is_ok()
+    }
+
     /// False when a file or a part of one could not be read: a name that is not found may still be declared.
     pub fn knows_all_declarations(&self) -> bool {
         self.context.is_complete && !self.index.declarations.is_damaged

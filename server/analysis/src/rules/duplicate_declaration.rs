@@ -51,14 +51,14 @@ fn add_if_repeated(declaration: Declaration<'_>, node: Node<'_>, span: Span, rep
 }
 
 fn check_settings(site: &Site<'_>, own: &Block, report: &mut Report) {
+    if !site.module().takes_settings_from(site.place.file) {
+        return;
+    }
     for kinds in [&["required_providers"][..], &["backend", "cloud"]] {
         let is_of_kind = |block: &&Block| kinds.contains(&block.kind.text.as_str());
-        let Some(first) = site.module().settings().flat_map(|it| it.body.blocks()).find(is_of_kind) else { continue };
-        let mut repeated = own.body.blocks().filter(is_of_kind).filter(|block| !std::ptr::eq(*block, first)).peekable();
-        if repeated.peek().is_none() || !site.module().settings().any(|it| std::ptr::eq(it, own)) {
-            continue;
-        }
-        for block in repeated {
+        let first = || site.module().settings().flat_map(|it| it.body.blocks()).find(is_of_kind);
+        let Some(first) = own.body.blocks().find(is_of_kind).and_then(|_| first()) else { continue };
+        for block in own.body.blocks().filter(is_of_kind).filter(|block| !std::ptr::eq(*block, first)) {
             let message = format!("The module already has a `{}` block. Keep only one.", first.kind.text);
             report.add(Diagnostic::new(&RULE, block.kind.span, message));
         }

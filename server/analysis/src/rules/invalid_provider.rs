@@ -19,6 +19,9 @@ pub static RULE: Rule = Rule {
             provider = google.europe\n  name     = \"orders\"\n}",
 };
 
+/// Keeps many wrong aliases among many configurations from being quadratic.
+const MAX_CANDIDATES: usize = 200;
+
 pub fn check(visit: &Visit<'_>, report: &mut Report) {
     let module = visit.site.module();
     for argument in visit.arguments_with(AttributeRole::ProviderReference) {
@@ -68,7 +71,8 @@ fn undeclared(module: &Module, address: &Address, expr: &Expr) -> Option<Diagnos
         "var" | "local" | "each" => "A provider cannot be computed. Write `name` or `name.alias`.".to_owned(),
         _ => format!("No `provider \"{provider}\"` block has `alias = \"{alias}\"`."),
     };
-    let known: Vec<String> = module.declarations_of(AddressKind::Provider).map(|it| it.address().to_string()).collect();
+    let configurations = module.declarations_of(AddressKind::Provider).take(MAX_CANDIDATES);
+    let known: Vec<String> = configurations.map(|it| it.address().to_string()).collect();
     let meant = nearest(&address.to_string(), known.iter().map(String::as_str))
         .filter(|meant| meant.split('.').all(tfsense_syntax::is_identifier));
     Some(Diagnostic::new(&RULE, expr.span, message).suggesting(expr.span, meant))

@@ -115,6 +115,7 @@ fn a_branch_that_may_fail_unseen_fits_any_other() {
 fn a_fault_that_terraform_passes_over_is_a_warning() {
     check_table(expect![[r#"
         var.disk.x || var.tags != 2  ⇒  warning unknown-attribute «x» This object has no attribute `x`.
+        try(true ? [{ a = 1 }, { b = "x" }] : tolist([]), var.any)[0].c  ⇒  warning unknown-attribute «c» This map has no key `c`.
         var.disk.x && null  ⇒  warning unknown-attribute «x» This object has no attribute `x`.
         (true || var.names) || true  ⇒  warning invalid-operand «var.names» Wrong type for this operand: expected a bool, found a list(string).
         index(var.any, null)  ⇒  warning invalid-call «null» The argument `value` of `index` cannot be null.

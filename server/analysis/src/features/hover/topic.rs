@@ -61,7 +61,8 @@ impl<'a> Topic<'a> {
     }
 
     pub fn of_source(module: &'a Module, address: ProviderAddress) -> Self {
-        let choice = module.providers().chain(module.provider(&address.name)).find(|it| it.address == address);
+        let choice =
+            module.provider(&address.name).into_iter().chain(module.providers()).find(|it| it.address == address);
         choice.map_or(Self::Source(address), Self::Provider)
     }
 
