@@ -104,7 +104,13 @@ pub(crate) fn keep_graph_findings(old: &Module, new: &Module) {
 
 pub(crate) fn diagnostics<'a>(module: &'a Module, file: FileId) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
+    let mut syntax_errors = 0;
     for place in Place::all_in(module, file) {
+        syntax_errors += place.piece.errors.len();
+        if syntax_errors > syntax_error::MAX_IN_A_FILE {
+            diagnostics.push(syntax_error::too_many(place));
+            break;
+        }
         for finding in cache_of(place).findings.get_or_init(|| check(place)) {
             diagnostics.push(placed(place, finding));
         }

@@ -14,6 +14,18 @@ pub static RULE: Rule = Rule {
     right: "output \"region\" {\n  value = \"europe-west1\"\n}",
 };
 
+/// A file with more is not Terraform's language at all, and reporting each would take long.
+pub(super) const MAX_IN_A_FILE: usize = 1_000;
+
+/// For the piece whose errors go past the limit. Its span counts from the start of the file.
+pub(super) fn too_many(place: Place<'_>) -> Diagnostic {
+    let (span, cause) = place.piece.errors.first().map_or(Default::default(), |it| (it.span, it.message.as_str()));
+    let message = format!(
+        "{cause}. The file has more than the limit of {MAX_IN_A_FILE} syntax errors, so the rest is not checked."
+    );
+    Diagnostic::new(&RULE, place.in_file(span), message)
+}
+
 pub fn check(place: Place<'_>, report: &mut Report) {
     if is_flattened_link(place) {
         let message = "This file holds only a path, as a symbolic link does that was checked out or copied as plain \
@@ -38,7 +50,14 @@ fn is_flattened_link(place: Place<'_>) -> bool {
 mod tests {
     use expect_test::expect;
 
-    use crate::fixture::check_diagnostics;
+    use crate::fixture::{Fixture, check_diagnostics};
+
+    #[test]
+    fn checking_stops_after_too_many_errors() {
+        let findings = Fixture::new(&"locals {\n".repeat(5_000)).render(|_| true);
+        assert_eq!(findings.lines().count(), super::MAX_IN_A_FILE + 1);
+        assert!(findings.lines().last().unwrap().contains("is missing. The file has more than the limit of 1000"));
+    }
 
     #[test]
     fn a_link_that_became_text_is_named_as_the_cause() {
