@@ -113,6 +113,18 @@ fn each_call_of_a_cycle_is_reported() {
 }
 
 #[test]
+fn calls_are_followed_only_as_deep_as_the_limit() {
+    let passes_on = |next: usize| format!("{}output \"o\" {{ value = module.child.o }}\n", call(&format!("../{next}")));
+    let project = Project::new("# file: 40/main.tf\noutput \"o\" { value = \"text\" }\n");
+    (0..40).for_each(|index| project.write(&format!("{index}/main.tf"), passes_on(index + 1)));
+    project.write("1/inputs.tf", DECLARES_REGION);
+    for index in [0, 6, 7] {
+        project.write(&format!("{index}/use.tf"), "output \"wrong\" { value = module.child.o.member }\n");
+    }
+    assert_eq!(project.check(&[]), ["0/main.tf:1 missing-required", "7/use.tf:1 unknown-attribute"]);
+}
+
+#[test]
 fn installed_modules_are_found_at_any_depth_while_the_call_is_what_was_installed() {
     let project = Project::new(&format!("{}# file: local/main.tf\n{}", call("./local"), call("acme/network/google")));
     project.write(

@@ -13,6 +13,9 @@ use super::disk::normalized;
 use super::read::Content;
 use super::{Workspace, cached};
 
+/// How many calls deep a module is followed. Loading and evaluating recurse through them.
+pub const MAX_CALL_DEPTH: usize = 32;
+
 pub struct Call {
     pub written: ModuleCall,
     pub target: Target,
@@ -55,7 +58,7 @@ impl Workspace {
         let calls = module_calls(&self.configuration_files(directory));
         if !calls.iter().eq(known.iter().map(|call| &call.written)) {
             self.calls.remove(directory);
-            self.acyclic.clear();
+            self.heights.clear();
             self.standings.clear();
         }
     }
@@ -74,15 +77,15 @@ impl Workspace {
     /// The names of the calls that lead from one folder to another, joined by dots as `modules.json` has them.
     pub(super) fn route(&self, from: &Path, to: &Path, may_pass: impl Fn(&Path) -> bool) -> Option<String> {
         let mut seen: FxHashSet<Arc<Path>> = FxHashSet::default();
-        let mut waiting = VecDeque::from([(Arc::from(from), String::new())]);
-        while let Some((directory, prefix)) = waiting.pop_front() {
+        let mut waiting = VecDeque::from([(Arc::from(from), String::new(), 1)]);
+        while let Some((directory, prefix, depth)) = waiting.pop_front() {
             for call in &*self.calls(&directory) {
                 let Some(target) = call.local_target() else { continue };
                 if **target == *to {
                     return Some(format!("{prefix}{}", call.written.name));
                 }
-                if may_pass(target) && seen.insert(target.clone()) {
-                    waiting.push_back((target.clone(), format!("{prefix}{}.", call.written.name)));
+                if depth < MAX_CALL_DEPTH && may_pass(target) && seen.insert(target.clone()) {
+                    waiting.push_back((target.clone(), format!("{prefix}{}.", call.written.name), depth + 1));
                 }
             }
         }
@@ -91,21 +94,24 @@ impl Workspace {
 
     /// The answer is the same whichever module of a cycle was loaded first.
     pub(super) fn leads_back(&self, caller: &Path, target: &Arc<Path>) -> bool {
-        let has_cycle = |directory: &Path| !self.is_acyclic(directory, &mut FxHashSet::default());
-        has_cycle(target) && (**target == *caller || self.route(target, caller, has_cycle).is_some())
+        let may_have_cycle = |directory: &Path| self.is_bottomless(directory);
+        may_have_cycle(target) && (**target == *caller || self.route(target, caller, may_have_cycle).is_some())
     }
 
-    /// No cycle can be reached from this folder.
-    fn is_acyclic(&self, directory: &Path, entered: &mut FxHashSet<Arc<Path>>) -> bool {
-        if let Some(known) = self.acyclic.get(directory) {
-            return *known;
+    /// Whether the local calls from this folder reach a cycle, or go deeper than the limit.
+    pub(super) fn is_bottomless(&self, directory: &Path) -> bool {
+        cached(&self.heights, directory, || self.height(directory, MAX_CALL_DEPTH)).is_none()
+    }
+
+    /// The modules in the longest chain of calls that starts here, if there are at most `most`.
+    fn height(&self, directory: &Path, most: usize) -> Option<usize> {
+        if let Some(known) = self.heights.get(directory) {
+            return known.filter(|height| *height <= most);
         }
-        if !entered.insert(directory.into()) {
-            return false;
-        }
-        let calls = self.calls(directory);
-        let is_acyclic = calls.iter().filter_map(Call::local_target).all(|target| self.is_acyclic(target, entered));
-        self.acyclic.insert(directory.into(), is_acyclic);
-        is_acyclic
+        let (calls, most_below) = (self.calls(directory), most.checked_sub(1)?);
+        let mut targets = calls.iter().filter_map(Call::local_target);
+        let below = targets.try_fold(0, |below, target| Some(self.height(target, most_below)?.max(below)))?;
+        self.heights.insert(directory.into(), Some(below + 1));
+        Some(below + 1)
     }
 }

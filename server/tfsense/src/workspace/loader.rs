@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 use tfsense_analysis::{Child, Context, Diagnostic, FileId, FileKind, Module};
 
-use super::calls::{Call, Target};
+use super::calls::{Call, MAX_CALL_DEPTH, Target};
 use super::folder::readable;
 use super::installed::Installation;
 use super::read::{self, Content};
@@ -155,7 +155,7 @@ impl Workspace {
         if standing.lineage.installation.is_none() && !self.calls(directory).is_empty() {
             standing.lineage.installation = Some(Installation { root: directory.clone(), key: String::new() });
         }
-        self.inputs(directory, paths, &standing.lineage, standing.is_called)
+        Inputs { is_called: standing.is_called, ..self.inputs(directory, paths, &standing.lineage, false) }
     }
 
     fn called_inputs(&self, directory: &Arc<Path>, lineage: &Lineage) -> Inputs {
@@ -173,7 +173,7 @@ impl Workspace {
         }
     }
 
-    fn inputs(&self, directory: &Path, paths: Vec<Arc<Path>>, lineage: &Lineage, is_called: bool) -> Inputs {
+    fn inputs(&self, directory: &Path, paths: Vec<Arc<Path>>, lineage: &Lineage, is_child: bool) -> Inputs {
         let listing = self.listing(directory);
         let contents = self.contents(&paths);
         let is_lost = |content: &Arc<Content>| {
@@ -184,6 +184,10 @@ impl Workspace {
         };
         let lock = lineage.lock.as_ref().or(listing.lock());
         let child = |call: &Call| {
+            // Only the module at hand looks into one whose calls have no end.
+            if is_child && call.local_target().is_some_and(|target| self.is_bottomless(target)) {
+                return None;
+            }
             let (key, child) = self.child(directory, call, lock, lineage.installation.as_ref())?;
             Some((call.written.name.clone(), key, child))
         };
@@ -193,7 +197,7 @@ impl Workspace {
             children: self.calls(directory).iter().filter_map(child).collect(),
             paths,
             contents,
-            is_called,
+            is_called: is_child,
         }
     }
 
@@ -211,7 +215,8 @@ impl Workspace {
             Target::Missing => return Some((None, Child::Missing)),
             Target::Unreachable => return None,
             Target::Remote => {
-                let (manifest, place) = installed.as_ref()?;
+                let (manifest, place) =
+                    installed.as_ref().filter(|(_, it)| it.key.split('.').count() <= MAX_CALL_DEPTH)?;
                 manifest.directory(&place.key, &call.written)?.clone()
             }
         };

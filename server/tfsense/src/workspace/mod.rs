@@ -83,7 +83,7 @@ pub struct Workspace {
     /// From each file that is a symbolic link to its target.
     links: Cache<Arc<Path>, PathBuf>,
     calls: Cache<Arc<Path>, Arc<[Call]>>,
-    acyclic: Cache<Arc<Path>, bool>,
+    heights: Cache<Arc<Path>, Option<usize>>,
     standings: Cache<Arc<Path>, Standing>,
     manifests: Cache<Arc<Path>, Arc<Manifest>>,
     settings: Cache<Arc<Path>, Arc<Settings>>,
@@ -119,7 +119,7 @@ impl Workspace {
             listings: Cache::default(),
             links: Cache::default(),
             calls: Cache::default(),
-            acyclic: Cache::default(),
+            heights: Cache::default(),
             standings: Cache::default(),
             manifests: Cache::default(),
             settings: Cache::default(),
@@ -190,7 +190,7 @@ impl Workspace {
     fn relist(&mut self, path: &Path) {
         self.listings.remove(directory_of(path));
         self.standings.clear();
-        self.acyclic.clear();
+        self.heights.clear();
         self.attach_buffers();
     }
 
@@ -240,7 +240,7 @@ impl Workspace {
         self.listings.clear();
         self.links.clear();
         self.calls.clear();
-        self.acyclic.clear();
+        self.heights.clear();
         self.standings.clear();
         self.manifests.clear();
         self.settings.clear();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::calls::MAX_CALL_DEPTH;
 use super::folder::LOCK_FILE_NAME;
 use super::installed::{DATA_DIRECTORY, Installation};
 use super::survey::Survey;
@@ -51,11 +52,10 @@ impl Workspace {
 
     fn standing_in(&self, survey: &Survey, directory: &Path) -> Standing {
         let mut above: FxHashSet<Arc<Path>> = FxHashSet::default();
-        let mut waiting = self.likely_callers(survey, directory);
-        while let Some(caller) = waiting.pop() {
-            if above.insert(caller.clone()) {
-                waiting.extend(self.likely_callers(survey, &caller));
-            }
+        let mut level: Vec<Arc<Path>> = vec![directory.into()];
+        for _ in 0..MAX_CALL_DEPTH {
+            let callers = level.iter().flat_map(|called| self.likely_callers(survey, called));
+            level = callers.filter(|caller| above.insert(caller.clone())).collect();
         }
         let has_lock =
             |folder: &Path| survey.has_lock(folder) || self.buffers.contains_key(&*folder.join(LOCK_FILE_NAME));
