@@ -9,7 +9,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget};
-use rayon::prelude::*;
 use tfsense_analysis::Severity;
 use tfsense_analysis::wording::counted;
 
@@ -101,8 +100,7 @@ fn check(workspace: &Workspace, files: &[Arc<Path>], targets: &Targets) -> Outco
         }
         outcome
     };
-    parallel::start_pool();
-    let outcomes: Vec<_> = Vec::from_iter(modules).into_par_iter().with_max_len(1).map(check_module).collect();
+    let outcomes = parallel::map(Vec::from_iter(modules), true, check_module);
     progress.finish_and_clear();
     let has_crashed = outcomes.iter().any(|outcome| outcome.has_crashed);
     Outcome { findings: outcomes.into_iter().flat_map(|outcome| outcome.findings).collect(), has_crashed }

@@ -7,7 +7,6 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail};
 use clap::builder::styling::{AnsiColor, Style};
-use rayon::prelude::*;
 use ropey::Rope;
 use similar::TextDiff;
 use tfsense_analysis::FileKind;
@@ -104,9 +103,8 @@ fn format_files(options: &Options, targets: &Targets) -> Vec<anyhow::Result<Opti
         }
         Ok((old != new).then(|| options.describe(&name, &old, &new)))
     };
-    parallel::start_pool();
-    let mut results: Vec<_> =
-        targets.files.par_iter().filter(|path| is_wanted(path)).map(|it| format_file(it)).collect();
+    let files = targets.files.iter().map(|path| &**path).filter(|path| is_wanted(path));
+    let mut results = parallel::map(files.collect(), true, format_file);
     let unsearched = targets.problems.iter().filter(|problem| !workspace.is_excluded_folder(&problem.path));
     results.extend(unsearched.map(|problem| Err(anyhow!("{}: {}", name(&problem.path), problem.diagnostic.message))));
     results

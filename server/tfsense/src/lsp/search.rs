@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use dashmap::DashMap;
-use rayon::prelude::*;
 use tfsense_analysis::{Module, SourceFile};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
@@ -111,11 +110,7 @@ impl Search {
             job.done.fetch_add(1, Relaxed);
             if job.is_cancelled.load(Relaxed) { Err(Error::request_cancelled()) } else { Ok(work(workspace, folder)) }
         };
-        if folders.len() < 4 {
-            return folders.iter().map(step).collect();
-        }
-        parallel::start_pool();
-        folders.par_iter().map(step).collect()
+        parallel::map(folders.iter().collect(), folders.len() >= 4, step).into_iter().collect()
     }
 }
 

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
-use rayon::prelude::*;
 use tfsense_analysis::{FileKind, SourceFile};
 
 use super::problem::Problem;
@@ -95,12 +94,7 @@ impl Workspace {
         let (total, largest) = sizes.fold((0, 0), |(total, largest), size| (total + size, size.max(largest)));
         let finish =
             |content: Result<_, (&Arc<Path>, _)>| content.unwrap_or_else(|(path, bytes)| self.parse(path, bytes));
-        if total - largest > PARALLEL_BYTES {
-            parallel::start_pool();
-            known.into_par_iter().map(finish).collect()
-        } else {
-            known.into_iter().map(finish).collect()
-        }
+        parallel::map(known, total - largest > PARALLEL_BYTES, finish)
     }
 
     fn known_content(&self, path: &Arc<Path>) -> Option<Arc<Content>> {

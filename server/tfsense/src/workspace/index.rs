@@ -1,10 +1,11 @@
 //! Makes the survey of the workspace when it is first needed, on a thread of its own, and keeps it up to date.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use rustc_hash::FxHashSet;
 
 use super::disk::Disk;
@@ -82,15 +83,25 @@ impl Index {
         }
     }
 
-    fn start(self: &Arc<Self>, state: &mut State) {
+    fn start(self: &Arc<Self>, state: &mut MutexGuard<'_, State>) {
         state.wanted += 1;
-        if !state.is_running {
+        if !std::mem::replace(&mut state.is_running, true) {
             let index = self.clone();
-            state.is_running = parallel::spawn(move || index.run()).is_ok();
+            if parallel::spawn(move || index.run_guarded()).is_err() {
+                MutexGuard::unlocked(state, || self.clone().run_guarded());
+            }
         }
     }
 
-    fn run(self: Arc<Self>) {
+    /// After a panic nothing is known of the workspace, and nobody is left waiting.
+    fn run_guarded(self: Arc<Self>) {
+        if catch_unwind(AssertUnwindSafe(|| self.run())).is_err() {
+            self.state.lock().is_running = false;
+            self.deliver(Arc::default(), 0);
+        }
+    }
+
+    fn run(self: &Arc<Self>) {
         loop {
             let (wanted, is_first) = {
                 let state = self.state.lock();
@@ -109,7 +120,7 @@ impl Index {
             self.deliver(survey.clone(), wanted);
             let is_newly_watched = watch.is_some_and(|watch| watch.observe_trees(&self.roots, survey.directories()));
             let mut state = self.state.lock();
-            let is_abandoned = Arc::strong_count(&self) == 1;
+            let is_abandoned = Arc::strong_count(self) == 1;
             if is_abandoned || !is_newly_watched && state.wanted == wanted {
                 state.is_running = false;
                 self.changed.notify_all();
@@ -147,7 +158,9 @@ impl Workspace {
 
     /// Why a search of the workspace may miss something. It waits for the index.
     pub fn survey_limit(&self) -> Option<String> {
-        let is_cut_short = self.index.survey(None, true).is_none_or(|survey| survey.is_cut_short);
-        is_cut_short.then(|| format!("the workspace has more than the limit of {MAX_DIRECTORIES} folders"))
+        let Some(survey) = self.index.survey(None, true).filter(|survey| survey.is_complete) else {
+            return Some("the workspace could not be searched".to_owned());
+        };
+        survey.is_cut_short.then(|| format!("the workspace has more than the limit of {MAX_DIRECTORIES} folders"))
     }
 }

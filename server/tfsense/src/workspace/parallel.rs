@@ -1,15 +1,25 @@
 //! Threads with room for the deepest input that the parser lets through.
 
-use std::sync::Once;
+use std::sync::LazyLock;
 use std::{io, thread};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Only the pages that are touched cost memory.
 pub const STACK_BYTES: usize = 64 << 20;
 
-/// Call it before using rayon. The threads start no sooner, since most sessions of the server never need them.
-pub fn start_pool() {
-    static STARTED: Once = Once::new();
-    STARTED.call_once(|| drop(rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()));
+/// The threads start on first use, since most sessions of the server never need them. Under a cap on memory or on
+/// processes they may not start at all.
+static POOL: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().ok());
+
+/// Keeps the order. Without `is_worth_threads`, or without threads, the work is done on this one.
+pub fn map<T: Send, R: Send>(items: Vec<T>, is_worth_threads: bool, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+    match (is_worth_threads && items.len() > 1).then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
+        None => items.into_iter().map(work).collect(),
+    }
 }
 
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<thread::JoinHandle<T>> {
