@@ -66,7 +66,7 @@ impl JsonReader {
         if let Some(id) = root.block.attributes.get_mut("id").filter(|_| self.protects_id) {
             id.optional &= !(id.computed && id.description.is_empty());
         }
-        let block = Block { nesting: Nesting::Single, ..root.convert(SmolStr::default()) };
+        let block = Block { nesting: Nesting::Single, labels: &[], ..root.convert(SmolStr::default()) };
         converted().insert(key, block.clone());
         Ok(block)
     }

@@ -162,6 +162,15 @@ fn imported_releases_join_the_embedded_ones() {
 }
 
 #[test]
+fn a_type_has_no_key_whatever_nesting_its_schema_claims() {
+    let provider = json!({ "resource_schemas": { "toy_box": { "nesting_mode": "map" } } });
+    let json = json!({ "format_version": "1.0", "provider_schemas": { "acme/toy": provider } }).to_string();
+    let (_, contents) = JsonReader::default().read(&json).unwrap().remove(0);
+    let block = &contents.types[&(Resource, "toy_box".into())];
+    assert_eq!((block.nesting, block.labels.len()), (Nesting::Single, 0));
+}
+
+#[test]
 fn every_damaged_byte_and_every_truncation_is_noticed() {
     let bytes = packed(&[release("1.0.0", older())]);
     for at in 0..bytes.len() {
