@@ -13,7 +13,11 @@ fn version(text: &str) -> Version {
 }
 
 fn release(number: &str, block: Value) -> Release {
-    let provider = json!({ "resource_schemas": { "toy_box": { "block": block } } });
+    release_of_schema(number, json!({ "block": block }))
+}
+
+fn release_of_schema(number: &str, schema: Value) -> Release {
+    let provider = json!({ "resource_schemas": { "toy_box": schema } });
     let json = json!({ "format_version": "1.0", "provider_schemas": { "acme/toy": provider } }).to_string();
     let (address, contents) = JsonReader::default().read(&json).expect("it is a schema").remove(0);
     let address = ProviderAddress::parse(&address).expect("it is an address");
@@ -163,9 +167,7 @@ fn imported_releases_join_the_embedded_ones() {
 
 #[test]
 fn a_type_has_no_key_whatever_nesting_its_schema_claims() {
-    let provider = json!({ "resource_schemas": { "toy_box": { "nesting_mode": "map" } } });
-    let json = json!({ "format_version": "1.0", "provider_schemas": { "acme/toy": provider } }).to_string();
-    let (_, contents) = JsonReader::default().read(&json).unwrap().remove(0);
+    let contents = release_of_schema("1.0.0", json!({ "nesting_mode": "map" })).contents;
     let block = &contents.types[&(Resource, "toy_box".into())];
     assert_eq!((block.nesting, block.labels.len()), (Nesting::Single, 0));
 }
